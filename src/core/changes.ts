@@ -1,0 +1,11 @@
+import type { Effect } from './effect.js';
+import type { RequestEntry } from './entry.js';
+
+/** Watches a request's calls, so that what they change is known and can be taken back. */
+export interface ChangeTracker {
+  /** Returns at once: slow groundwork runs beside the model's first reply. */
+  beginRequest(request: RequestEntry): void;
+  /** Call before an effect, and what it returns after it. That gives the changed paths, relative to the project. */
+  watch(effect: Effect, signal: AbortSignal): Promise<() => Promise<string[]>>;
+  endRequest(): Promise<void>;
+}

@@ -1,0 +1,14 @@
+/** A failure whose message names the cause and the remedy, and is shown with no stack trace. */
+export class UserError extends Error {}
+
+/** A wrong flag or argument. */
+export class UsageError extends UserError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a Node system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}

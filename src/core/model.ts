@@ -1,0 +1,93 @@
+import type { JsonSchema, Message, ToolSchema } from './conversation.js';
+import { UserError } from './errors.js';
+
+/** One model on one server. The loop knows no more of a provider than this. */
+export interface Model {
+  readonly name: string;
+  /** The tokens that prompt and reply may fill together. `shrink` can lower it. */
+  readonly window: number;
+  readonly can: Capabilities;
+  /** The host that receives the conversation, when that is not this machine. */
+  readonly remoteHost?: string;
+  /** Streams one reply, `end` last. Throws `ModelError`, and never retries; an abort closes the connection at once. */
+  chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyChunk>;
+  /** Whether the weights are in memory, where the server tells. */
+  isLoaded?(signal: AbortSignal): Promise<boolean>;
+  /** Asks for less memory from now on and says how, or returns nothing when it cannot go lower. */
+  shrink?(): string | undefined;
+}
+
+export interface Capabilities {
+  tools: boolean;
+  thinking: boolean;
+  vision: boolean;
+}
+
+export interface ChatRequest {
+  system: string;
+  /** Starts with a user message; every call has its result; a user message follows only an assistant's. */
+  messages: readonly Message[];
+  tools: readonly ToolSchema[];
+  think: boolean;
+  maxTokens?: number;
+  /** Holds the reply to JSON of this shape. */
+  format?: JsonSchema;
+}
+
+/** A call as the model made it. `arguments` is the raw text where that was not valid JSON. */
+export interface RawCall {
+  id?: string;
+  name: string;
+  arguments: unknown;
+}
+
+export type ReplyChunk =
+  | { type: 'text'; text: string }
+  | { type: 'thinking'; text: string }
+  /** A call has begun, on servers that tell before it is complete. */
+  | { type: 'call-started' }
+  | { type: 'call'; call: RawCall }
+  | { type: 'end'; reason: 'stop' | 'length'; usage: Usage; providerState?: unknown };
+
+/** What the server reports. Zero stands for "not reported". */
+export interface Usage {
+  /** The whole prompt, cached or not. */
+  inputTokens: number;
+  outputTokens: number;
+  readMs: number;
+  writeMs: number;
+}
+
+export type ModelErrorKind =
+  /** Worth the same request again: a busy server, a broken stream. */
+  | 'transient'
+  /** The prompt is longer than the window. */
+  | 'overflow'
+  /** The server could not parse the model's tool call. */
+  | 'bad-call'
+  /** The server could not turn the tool schemas into a grammar. */
+  | 'bad-schema'
+  | 'out-of-memory'
+  | 'fatal';
+
+export class ModelError extends UserError {
+  constructor(
+    readonly kind: ModelErrorKind,
+    message: string,
+    /** The wait that the server asked for. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Sampling settings, under the names that the servers share. */
+export interface Sampling {
+  temperature?: number;
+  top_p?: number;
+  top_k?: number;
+  min_p?: number;
+  presence_penalty?: number;
+  repeat_penalty?: number;
+  seed?: number;
+}

@@ -1,0 +1,34 @@
+import type { Effect } from './effect.js';
+
+export const MODES = ['read-only', 'ask', 'auto-edit', 'yolo'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** What the user is asked. */
+export interface Question {
+  effect: Effect;
+  /** Why lcode asks, as a short sentence. */
+  reason: string;
+  /** What "always" would cover. Absent where it is not offered. */
+  always?: string;
+}
+
+export type Answer = { choice: 'yes' | 'always' } | { choice: 'no'; reason?: string };
+
+/** Puts a question to the user. Rejects on an abort. */
+export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>;
+
+export type Ruling =
+  | { allowed: true; by: 'policy' | 'user' }
+  /** `reason` goes to the model. `nobody`: it would have asked, with nobody there. */
+  | { allowed: false; by: 'policy' | 'user' | 'nobody'; reason: string };
+
+/** A session's permissions: its mode, its rules, and what the user has granted so far. */
+export interface Permissions {
+  mode: Mode;
+  /** Decides, asking the user where it must. */
+  check(effect: Effect, signal: AbortSignal): Promise<Ruling>;
+  /** The rules and grants in force, a line each. */
+  describe(): string[];
+  /** Withdraws every "always". */
+  revokeGrants(): void;
+}

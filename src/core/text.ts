@@ -1,0 +1,32 @@
+// Strings (OSC, DCS and their kin) end at their terminator; an unterminated one loses only its introducer.
+const SEQUENCES =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+  /\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
+const CONTROLS = /[^\P{Cc}\n\t]/gu;
+
+/** Leaves only what a terminal prints as text. A lone carriage return becomes a line break, so that it hides nothing. */
+export function stripControls(text: string): string {
+  return text.replace(SEQUENCES, '').replace(/\r\n?/g, '\n').replace(CONTROLS, '');
+}
+
+/** One safe line of at most `length` characters. */
+export function oneLine(text: string, length = 100): string {
+  const line = stripControls(text).replace(/\s+/g, ' ').trim();
+  return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
+}
+
+/** Such as "1 file" and "2,048 files". */
+export function count(n: number, noun: string, plural = `${noun}s`): string {
+  return `${String(n).replace(/\B(?=(\d{3})+$)/g, ',')} ${n === 1 ? noun : plural}`;
+}
+
+/** A window size as people write it: 32768 is "32k". */
+export function formatWindow(tokens: number): string {
+  return tokens % 1024 === 0 ? `${tokens / 1024}k` : String(tokens);
+}
+
+export function formatDuration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 10) return `${(ms / 1000).toFixed(1)}s`;
+  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+}

@@ -1,0 +1,2 @@
+/** The package's version, put in by the build. */
+declare const LCODE_VERSION: string;
