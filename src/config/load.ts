@@ -1,0 +1,78 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../core/errors.js';
+import { type Layer, parseLayer } from './layer.js';
+import { ollamaUrl } from './ollama-host.js';
+import { type Paths, userPaths } from './paths.js';
+import { type SettingKey, type Settings, settingsSchema } from './settings.js';
+import { readSettingsFile } from './settings-file.js';
+import { isTrusted } from './trust.js';
+
+export interface Config {
+  settings: Settings;
+  /** Where each setting that is not at its default came from. */
+  sources: Partial<Record<SettingKey, string>>;
+  /** The project's root: absolute, with links resolved. */
+  project: string;
+  trusted: boolean;
+  paths: Paths;
+  ollamaUrl: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface ConfigInput {
+  /** Settings from the command line, not yet validated. */
+  flags?: Partial<Record<SettingKey, unknown>>;
+  /** Trusts the project for this run. */
+  trust?: boolean;
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+}
+
+const VARIABLES = {
+  model: 'LCODE_MODEL',
+  context: 'LCODE_CONTEXT',
+  provider: 'LCODE_PROVIDER',
+  base_url: 'LCODE_BASE_URL',
+} as const;
+
+export const userSettingsPath = (paths: Paths): string => join(paths.config, 'config.toml');
+export const projectSettingsPath = (project: string): string => join(project, '.lcode', 'config.toml');
+
+export function loadConfig({ flags = {}, trust, cwd = process.cwd(), env = process.env }: ConfigInput = {}): Config {
+  const project = realpathSync(cwd);
+  const paths = userPaths(env);
+  const trusted = trust || isTrusted(paths, project);
+  const layers = [
+    readSettingsFile(userSettingsPath(paths)),
+    ...(trusted ? [projectLayer(project)] : []),
+    ...Object.entries(VARIABLES).map(([key, name]) => parseLayer({ [key]: env[name] || undefined }, name)),
+    parseLayer(flags, 'command line'),
+  ];
+  const { settings, sources } = merge(layers);
+  const url = (settings.provider === 'ollama' && settings.base_url) || ollamaUrl(env.OLLAMA_HOST);
+  return { settings, sources, project, trusted, paths, ollamaUrl: url.replace(/\/+$/, ''), env };
+}
+
+function projectLayer(project: string): Layer {
+  const layer = readSettingsFile(projectSettingsPath(project));
+  if ('allow_remote_models' in layer.values) {
+    throw new UsageError(`${layer.source}: allow_remote_models belongs in your own settings; remove it here.`);
+  }
+  return layer;
+}
+
+/** Later layers win, but lists add up, so that no layer can drop another's `deny`. */
+function merge(layers: Layer[]): Pick<Config, 'settings' | 'sources'> {
+  const settings: Record<string, unknown> = settingsSchema.parse({});
+  const sources: Record<string, string> = {};
+  for (const { values, source } of layers) {
+    for (const [key, value] of Object.entries(values)) {
+      const earlier = settings[key];
+      const addsUp = Array.isArray(earlier) && earlier.length > 0;
+      settings[key] = addsUp ? earlier.concat(value) : value;
+      sources[key] = addsUp ? `${sources[key]}, ${source}` : source;
+    }
+  }
+  return { settings: Object.freeze(settings) as Settings, sources };
+}

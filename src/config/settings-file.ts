@@ -1,0 +1,63 @@
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { parse, stringify, TomlError } from 'smol-toml';
+import { UsageError } from '../core/errors.js';
+import { type Layer, parseLayer } from './layer.js';
+import type { SettingKey } from './settings.js';
+
+const MAX_BYTES = 1024 * 1024;
+
+export function readSettingsFile(path: string): Layer {
+  return parseLayer(parseToml(readText(path), path), path);
+}
+
+/** Sets one key, or with no value removes it. The file's other lines and comments stay as they are. */
+export async function writeSetting(path: string, key: SettingKey, value?: unknown): Promise<void> {
+  parseLayer({ [key]: value }, path);
+  const text = readText(path);
+  parseToml(text, path);
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const lines = text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : [];
+  const replacement = value === undefined ? [] : [stringify({ [key]: value }).trim()];
+  const { start, end } = findAssignment(lines, key);
+  lines.splice(start, end - start, ...replacement);
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  mkdirSync(dirname(path), { recursive: true });
+  await writeFileAtomic(path, lines.map((line) => line + newline).join(''));
+}
+
+/** The lines that assign a key, or the empty span at the end. */
+function findAssignment(lines: string[], key: string): { start: number; end: number } {
+  const assigns = new RegExp(`^\\s*["']?${key.replaceAll('_', '[-_]')}["']?\\s*=`, 'i');
+  const start = lines.findIndex((line) => assigns.test(line));
+  if (start < 0) return { start: lines.length, end: lines.length };
+  let end = start + 1;
+  while (end < lines.length && !isToml(lines.slice(start, end).join('\n'))) end++;
+  return { start, end };
+}
+
+function isToml(text: string): boolean {
+  try {
+    parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function readText(path: string): string {
+  if (!existsSync(path)) return '';
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.size > MAX_BYTES) throw new UsageError(`${path} must be a text file of at most 1 MiB.`);
+  return new TextDecoder().decode(readFileSync(path));
+}
+
+function parseToml(text: string, path: string): Record<string, unknown> {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const fault = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
+    throw new UsageError(`${path}, line ${error.line}: ${fault}. Write UTF-8 lines such as model = "qwen3.5:9b".`);
+  }
+}
