@@ -22,6 +22,8 @@ export interface Image {
 export interface UserMessage {
   role: 'user';
   content: string;
+  /** Said by lcode within a request, and so no new turn of the user's. */
+  reminder?: boolean;
   images?: Image[];
 }
 

@@ -17,6 +17,12 @@ export interface Model {
   shrink?(): string | undefined;
 }
 
+/** A model, and whatever has to be let go when the session is done with it. */
+export interface Connection {
+  model: Model;
+  close(): Promise<void>;
+}
+
 export interface Capabilities {
   tools: boolean;
   thinking: boolean;

@@ -1,0 +1,37 @@
+import { codeOf, messageOf } from '../../core/errors.js';
+import { ModelError, type ModelErrorKind } from '../../core/model.js';
+import { oneLine } from '../../core/text.js';
+
+// Ollama has no error codes, and sends the same fault as a status or as a last line, so the text decides.
+// A parse error quotes the model's own words, which is why it is looked for first.
+const KINDS: [ModelErrorKind, RegExp][] = [
+  [
+    'bad-call',
+    /error parsing tool call|XML syntax error|failed to parse (JSON|XML)|invalid tool call arguments|^tool '.*' not found|^(unexpected )?EOF$|^invalid character|^unexpected end of JSON/i,
+  ],
+  ['overflow', /exceeds? the (model's maximum |available )?context|longer than the context|exceed_context_size/i],
+  [
+    'out-of-memory',
+    /requires more system memory|requires .* but only .* available|out.of.(device.)?memory|erroroutofmemory|(cuda|hip)Malloc failed|failed to (allocate|commit)|allocation failed|cannot be allocated|(not enough|insufficient) memory|illegal memory access/i,
+  ],
+  ['bad-schema', /cannot unmarshal .*tools|(parse|initialize) grammar|schema conversion failed/i],
+  ['fatal', /must be of type|invalid format|unable to load model|unknown model architecture/i],
+];
+
+/** An error that Ollama reported, with its HTTP status unless it came in the middle of a stream. */
+export function serverError(text: string, status = 500): ModelError {
+  const retriable = status >= 500 || status === 408 || status === 429;
+  const kind = KINDS.find(([, pattern]) => pattern.test(text))?.[0] ?? (retriable ? 'transient' : 'fatal');
+  return new ModelError(kind, `Ollama: ${oneLine(text, 300)}`);
+}
+
+export function connectionError(error: unknown, url: string): ModelError {
+  const { origin } = new URL(url);
+  if (error instanceof SyntaxError) {
+    return new ModelError('fatal', `The server at ${origin} does not answer as Ollama does. Check OLLAMA_HOST.`);
+  }
+  const code = codeOf(error);
+  if (code === 'ECONNRESET' || code === 'EPIPE') return new ModelError('transient', 'Ollama closed the connection.');
+  const remedy = 'Start it with `ollama serve`, or run `lcode setup`.';
+  return new ModelError('fatal', `Cannot reach Ollama at ${origin} (${code ?? messageOf(error)}). ${remedy}`);
+}
