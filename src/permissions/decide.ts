@@ -1,0 +1,62 @@
+import { resolve } from 'node:path';
+import type { Effect, McpEffect, ReadEffect, WebEffect, WriteEffect } from '../core/effect.js';
+import { protectedPlace } from './places.js';
+import { ALLOW, type Decision, deniedBy, type Policy } from './policy.js';
+
+const READ_ONLY: Decision = {
+  verdict: 'deny',
+  reason: 'This session is read-only. Read what you need, and describe the change in your answer.',
+};
+
+/** Allow, ask or deny. A deny rule wins over everything, and then whatever always asks. */
+export async function decide(effect: Effect, policy: Policy): Promise<Decision> {
+  if (effect.kind === 'read') return decideRead(effect, policy);
+  if (effect.kind === 'web') return decideWeb(effect, policy);
+  if (policy.mode === 'read-only') return READ_ONLY;
+  if (effect.kind === 'write') return decideWrite(effect, policy);
+  if (effect.kind === 'mcp') return decideMcp(effect, policy);
+  const { decideShell } = await import('./shell/decide-shell.js');
+  return decideShell(effect.command, policy);
+}
+
+function decideRead({ realPath }: ReadEffect, { deny }: Policy): Decision {
+  const rule = realPath && deny.find('read', realPath);
+  return rule ? deniedBy(rule) : ALLOW;
+}
+
+function decideWrite({ path, realPath }: WriteEffect, policy: Policy): Decision {
+  const named = resolve(policy.places.project, path);
+  const rule = policy.deny.find('write', realPath, named);
+  if (rule) return deniedBy(rule);
+  const place = protectedPlace(realPath, policy) ?? protectedPlace(named, policy);
+  if (place) return { verdict: 'ask', reason: `It changes ${place}, which can run programs or grant rights.` };
+  if (policy.mode !== 'ask' || policy.allow.find('write', realPath)) return ALLOW;
+  return { verdict: 'ask', reason: 'It changes a file.', grants: ['file changes'], allowedBy: '--auto-edit' };
+}
+
+function decideWeb({ host, privateAddress }: WebEffect, { mode, web, allow, deny }: Policy): Decision {
+  if (web === 'off') return { verdict: 'deny', reason: 'The web is switched off. Go on without it.' };
+  const rule = deny.find('web', host, host.replace(/:\d+$/, ''));
+  if (rule) return deniedBy(rule);
+  if (privateAddress) return { verdict: 'ask', reason: `It reaches a private address, ${privateAddress}.` };
+  if (mode === 'yolo' || web === 'allow' || allow.find('web', host)) return ALLOW;
+  return {
+    verdict: 'ask',
+    reason: `It sends a request to ${host}.`,
+    grants: [`requests to ${host}`],
+    allowedBy: mode === 'read-only' ? 'the setting web = "allow"' : '--yolo or the setting web = "allow"',
+  };
+}
+
+function decideMcp({ server, tool }: McpEffect, { mode, allow, deny }: Policy): Decision {
+  const name = `${server}/${tool}`;
+  const rule = deny.find('mcp', server, name);
+  if (rule) return deniedBy(rule);
+  if (mode === 'yolo' || allow.find('mcp', server, name)) return ALLOW;
+  return {
+    verdict: 'ask',
+    reason: `It calls the MCP server ${server}.`,
+    grants: [`the tool ${tool} of ${server}`],
+    allowedBy: `--yolo or the allow rule mcp(${name})`,
+  };
+}

@@ -1,0 +1,70 @@
+import { UserError } from '../core/errors.js';
+import type { Ask, Permissions, Ruling } from '../core/permission.js';
+import { decide } from './decide.js';
+import { type Asking, type Policy, TRUST } from './policy.js';
+
+export interface GateOptions {
+  policy: Omit<Policy, 'trusted'>;
+  trust: { has(): boolean; give(): void };
+  /** Absent when there is nobody to ask. */
+  ask?: Ask;
+}
+
+/** Adds to the decision what changes during a session: the mode, and the user's answers. */
+export function createGate({ policy, trust, ask }: GateOptions): Permissions {
+  let { mode } = policy;
+  const granted = new Set<string>();
+
+  function grant(what: string): void {
+    if (what === TRUST) trust.give();
+    else granted.add(what);
+  }
+
+  return {
+    get mode() {
+      return mode;
+    },
+    set mode(next) {
+      if (next !== mode && [next, mode].includes('read-only')) {
+        throw new UserError('Read-only holds for a whole session. Start lcode again, with or without --read-only.');
+      }
+      mode = next;
+    },
+
+    async check(effect, signal) {
+      const decision = await decide(effect, { ...policy, mode, trusted: effect.kind === 'shell' && trust.has() });
+      if (decision.verdict === 'allow') return { allowed: true, by: 'policy' };
+      if (decision.verdict === 'deny') return { allowed: false, by: 'policy', reason: decision.reason };
+      const missing = decision.grants?.filter((what) => !granted.has(what));
+      if (missing?.length === 0) return { allowed: true, by: 'user' };
+      if (!ask) return unanswered(decision);
+      const answer = await ask({ effect, reason: decision.reason, always: missing?.join(' and ') }, signal);
+      if (answer.choice === 'no') return refused(answer.reason?.trim());
+      if (answer.choice === 'always') missing?.forEach(grant);
+      return { allowed: true, by: 'user' };
+    },
+
+    describe: () => [
+      `project: ${trust.has() ? 'trusted' : 'not trusted'}`,
+      ...policy.deny.texts.map((rule) => `deny: ${rule}`),
+      ...policy.allow.texts.map((rule) => `allow: ${rule}`),
+      ...[...granted].map((what) => `always, in this session: ${what}`),
+    ],
+    revokeGrants: () => granted.clear(),
+  };
+}
+
+function unanswered({ reason, allowedBy }: Asking): Ruling {
+  const remedy = allowedBy ? `${allowedBy} allows it` : 'no flag allows it';
+  const next = 'Go on without it, or tell the user.';
+  return {
+    allowed: false,
+    by: 'nobody',
+    reason: `Needs approval, and nobody can be asked (${remedy}). ${reason} ${next}`,
+  };
+}
+
+function refused(why?: string): Ruling {
+  const reason = why ? `The user refused, and said: ${why}` : 'The user refused. Do not try it again; ask what to do.';
+  return { allowed: false, by: 'user', reason };
+}
