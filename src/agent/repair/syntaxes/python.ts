@@ -1,0 +1,29 @@
+// [read_file(path="a.txt", offset=2)]: the small Llama 3 models.
+import type { RawCall } from '../../../core/model.js';
+import type { Cursor } from '../cursor.js';
+import { readFields, readItems } from '../literal.js';
+import { fitsTool } from '../resolve-call.js';
+import { type Syntax, TOOL_NAME } from '../syntax.js';
+import { toolsNamed } from '../tool-names.js';
+
+export const pythonList: Syntax = {
+  marked: false,
+  read(cursor, tools) {
+    if (!cursor.eat('[')) return undefined;
+    let isMeant = false;
+    const calls = readItems(cursor, ']', () => {
+      const name = cursor.run(TOOL_NAME);
+      if (!cursor.sees('(') || !toolsNamed(name, tools).length) return undefined;
+      isMeant ||= tools.some((tool) => tool.name === name);
+      return readKeywordCall(cursor, name);
+    });
+    if (calls?.length && calls.every((call) => fitsTool(call, tools))) return calls;
+    return isMeant ? 'broken' : undefined;
+  },
+};
+
+/** Reads the `(key=value, …)` after a name. */
+export function readKeywordCall(cursor: Cursor, name: string): RawCall | undefined {
+  const args = cursor.eat('(') && readFields(cursor, ')');
+  return args ? { name, arguments: args } : undefined;
+}
