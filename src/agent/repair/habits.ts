@@ -8,7 +8,7 @@ const EDITOR_COMMANDS = new Map(Object.entries({ view: 'read_file', create: 'wri
 export function nameByArguments(name: string, args: Fields): string {
   const spelling = squash(bareName(name));
   if (/^(strreplace(editor|basededittool)|(text|file)editor)$/.test(spelling)) {
-    return EDITOR_COMMANDS.get(String(args.command)) ?? name;
+    return EDITOR_COMMANDS.get(textOf(args.command)) ?? name;
   }
   return name;
 }
@@ -19,7 +19,7 @@ export function translateHabits(tool: string, args: Fields): Fields | undefined 
   if (tool === 'read_file') return forRead(args);
   if (tool === 'glob' && Object.keys(args).every((key) => key === 'path')) return { ...args, pattern: '*' };
   // Dropping the flag would replace the file with what was to be added to it.
-  if (tool === 'write_file' && (/^true$/i.test(String(args.append)) || /^a(ppend|\+)?$/i.test(String(args.mode)))) {
+  if (tool === 'write_file' && (/^true$/i.test(textOf(args.append)) || /^a(ppend|\+)?$/i.test(textOf(args.mode)))) {
     return undefined;
   }
   return args;
@@ -27,8 +27,8 @@ export function translateHabits(tool: string, args: Fields): Fields | undefined 
 
 function forBash(args: Fields): Fields | undefined {
   const folder = args.cwd ?? args.workdir ?? args.working_directory ?? args.directory ?? args.dir_path;
-  const command = Array.isArray(args.command) ? lineOf(args.command.map(String)) : args.command;
-  const timeout = args.timeout ?? (args.timeout_ms ? Math.ceil(Number(args.timeout_ms) / 1000) : undefined);
+  const command = Array.isArray(args.command) ? lineOf(args.command.map(textOf)) : args.command;
+  const timeout = args.timeout ?? (Math.ceil(Number(textOf(args.timeout_ms)) / 1000) || undefined);
   if (typeof command !== 'string') return args;
   const isElsewhere = typeof folder === 'string' && !['', '.', './'].includes(folder);
   // With a plain `&&`, the later parts of a list would still run here if the folder were missing.
@@ -51,6 +51,12 @@ function quote(word: string): string {
 function forRead(args: Fields): Fields {
   const range = Array.isArray(args.view_range) ? args.view_range : [];
   const offset = args.offset ?? range[0];
-  const count = Number(args.end_line ?? args.line_end ?? args.endLine ?? range[1]) - Number(offset ?? 1) + 1;
+  const last = args.end_line ?? args.line_end ?? args.endLine ?? range[1];
+  const count = Number(textOf(last)) - Number(textOf(offset ?? 1)) + 1;
   return { ...args, offset, limit: args.limit ?? (count > 0 ? count : undefined) };
+}
+
+/** Unlike `String`, safe on an object with a key named `toString`. */
+function textOf(value: unknown): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
 }

@@ -48,8 +48,8 @@ export function readFields(cursor: Cursor, closer: string, depth = 0): Fields | 
 
 /** Reads a key and the sign after it. */
 export function readKey(cursor: Cursor): string | undefined {
-  const key = readString(cursor.skipSpace()) ?? cursor.run(BARE_KEY);
-  return key && cursor.next(':', '=') ? key : undefined;
+  const key = readString(cursor.skipSpace()) ?? (cursor.run(BARE_KEY) || undefined);
+  return key !== undefined && cursor.next(':', '=') ? key : undefined;
 }
 
 /** Reads items between commas, up to and including `closer`. */

@@ -70,7 +70,7 @@ function argumentsFor(tool: Offered, given: Fields): Fields | undefined {
 function maySerialise(key: string, value: unknown, args: Fields): boolean {
   if (typeof value !== 'object' || value === null) return true;
   if (['path', 'command', 'pattern', 'glob', 'old_string', 'new_string', 'url'].includes(key)) return false;
-  return key !== 'content' || !Array.isArray(value) || /\.json$/i.test(String(args.path));
+  return key !== 'content' || !Array.isArray(value) || (typeof args.path === 'string' && /\.json$/i.test(args.path));
 }
 
 /** Takes the arguments out of a second envelope, as in `{"arguments": {"path": …}}`. */
