@@ -11,6 +11,9 @@ export interface Launch {
   file: string;
   args: string[];
   env: NodeJS.ProcessEnv;
-  /** Ends what killing the launcher's process group does not reach. Synchronous, because it also runs on exit. */
-  kill?(): void;
+  /**
+   * Ends what killing the launcher's process group does not reach, and may give a note for the command's output.
+   * Call it once for every command, however that ended. Synchronous, because it also runs on exit.
+   */
+  kill?(): string | undefined;
 }
