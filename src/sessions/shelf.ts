@@ -1,0 +1,90 @@
+import { randomBytes } from 'node:crypto';
+import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../core/errors.js';
+import { count, oneLine } from '../core/text.js';
+import { FileLog, type LogPlace } from './file-log.js';
+import { parseLog, titleOf } from './format.js';
+import { takeLock } from './lock.js';
+
+export interface SessionSummary {
+  id: string;
+  title: string;
+  updated: Date;
+}
+
+/** One project's sessions, in one folder. */
+export class Shelf {
+  constructor(
+    private readonly folder: string,
+    private readonly project: string,
+    private readonly warn: (text: string) => void,
+  ) {}
+
+  create(): FileLog {
+    const day = new Date().toISOString().slice(0, 10).replaceAll('-', '');
+    return new FileLog(this.#place(`${day}-${randomBytes(4).toString('hex')}`));
+  }
+
+  open(id: string): FileLog {
+    const place = this.#place(id);
+    if (!this.#ids().includes(id)) {
+      throw new UserError(`This folder has no session "${oneLine(id)}". Run lcode --resume to pick one.`);
+    }
+    let unlock: (() => void) | undefined;
+    try {
+      unlock = place.lock();
+    } catch (error) {
+      // On a full disk a session must still open. It then writes nothing until it has the lock.
+      if (error instanceof UserError) throw error;
+    }
+    try {
+      const stored = parseLog(readFileSync(place.path), place.path);
+      if (stored.damagedLines > 0) this.warn(`Skipped ${count(stored.damagedLines, 'damaged line')} of ${place.path}.`);
+      return new FileLog(place, stored, unlock);
+    } catch (error) {
+      unlock?.();
+      throw error;
+    }
+  }
+
+  /** The sessions, last used first. Each is read only when it is reached. */
+  *list(): Generator<SessionSummary> {
+    const dated = this.#ids().map((id) => ({ id, stats: statSync(this.#place(id).path) }));
+    for (const { id, stats } of dated.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
+      const { path } = this.#place(id);
+      const title = titleOf(readFileSync(path));
+      if (title !== undefined) yield { id, title, updated: stats.mtime };
+    }
+  }
+
+  /** Leaves a line for a session's model. It waits beside the log, which another lcode may be writing. */
+  leaveNote(id: string, text: string): void {
+    if (this.#ids().includes(id)) appendFileSync(this.#notesPath(id), `${oneLine(text, Infinity)}\n`, { mode: 0o600 });
+  }
+
+  takeNotes(id: string): string | undefined {
+    const waiting = this.#notesPath(id);
+    if (!existsSync(waiting)) return undefined;
+    // Moved aside first, so that a note left meanwhile is not deleted unread.
+    const taken = `${waiting}.taken`;
+    renameSync(waiting, taken);
+    const notes = readFileSync(taken, 'utf8').trim();
+    rmSync(taken);
+    return notes;
+  }
+
+  #ids(): string[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return names.filter((name) => name.endsWith('.jsonl')).map((name) => name.slice(0, -'.jsonl'.length));
+  }
+
+  #notesPath(id: string): string {
+    return join(this.folder, `${id}.notes`);
+  }
+
+  #place(id: string): LogPlace {
+    const lock = () => takeLock(join(this.folder, 'locks'), id, `Session ${id}`);
+    return { id, path: join(this.folder, `${id}.jsonl`), project: this.project, lock, warn: this.warn };
+  }
+}
