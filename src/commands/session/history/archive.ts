@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import type { Config } from '../../../config/load.js';
+import { projectKey } from '../../../config/trust.js';
+import { takeLock } from '../../../sessions/lock.js';
+import { Shelf } from '../../../sessions/shelf.js';
+import { noteOnRestored } from '../../../workspace/checkpoints/report.js';
+import type { Restored } from '../../../workspace/checkpoints/restore.js';
+import { Store } from '../../../workspace/checkpoints/store.js';
+import { realPath } from '../../../workspace/disk.js';
+
+/** All that is kept of one project's past. */
+export interface Archive {
+  shelf: Shelf;
+  store: Store;
+}
+
+export function openArchive({ project, paths }: Config, warn: (text: string) => void): Archive {
+  const key = projectKey(project);
+  const folder = join(paths.state, 'checkpoints', key);
+  const lock = (name: string, what: string) => takeLock(join(folder, 'locks'), name, what);
+  return {
+    shelf: new Shelf(join(paths.state, 'sessions', key), project, warn),
+    store: new Store({ folder, project, stateFolder: realPath(paths.state), lock }),
+  };
+}
+
+/** Lets the sessions whose changes were undone or redone know, for when they go on. */
+export function tellSessions({ shelf }: Archive, restored: Restored, except?: string): void {
+  const note = noteOnRestored(restored);
+  for (const id of new Set(restored.requests.map(({ session }) => session))) {
+    if (note && id !== except) shelf.leaveNote(id, note);
+  }
+}

@@ -1,0 +1,85 @@
+import { writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import type { Log } from '../../../core/entry.js';
+import { codeOf, messageOf, UserError } from '../../../core/errors.js';
+import type { Choice, SlashCommand } from '../../../core/slash-command.js';
+import { count, oneLine } from '../../../core/text.js';
+import { toMarkdown } from '../../../sessions/markdown.js';
+import type { Shelf } from '../../../sessions/shelf.js';
+
+const MAX_LISTED = 100;
+
+interface Sessions {
+  shelf: Shelf;
+  currentId(): string;
+  openLog(id: string): Promise<Log>;
+}
+
+export function sessionCommands({ shelf, currentId, openLog }: Sessions): SlashCommand[] {
+  return [
+    {
+      name: 'resume',
+      argumentHint: '[id]',
+      summary: 'Go on with an earlier session in this folder',
+      async run({ argument, session, ui }) {
+        const id = argument.trim() || (await ui.pick('Resume a session', otherSessions(shelf, currentId())));
+        if (id && id !== currentId()) session.switchLog(await openLog(id));
+      },
+    },
+    {
+      name: 'rename',
+      argumentHint: '<name>',
+      summary: 'Name this session',
+      run({ argument, session, ui }) {
+        const title = oneLine(argument);
+        if (!title) throw new UserError('Give the name too, such as /rename Parser clean-up.');
+        session.record({ type: 'title', title });
+        ui.print(`This session is now "${title}".`);
+      },
+    },
+    {
+      name: 'export',
+      argumentHint: '[file]',
+      summary: 'Save this conversation as Markdown',
+      run({ argument, session, ui }) {
+        const { entries } = session.log;
+        if (!entries.some(({ type }) => type === 'request')) throw new UserError('There is nothing to export yet.');
+        const name = argument.trim().replace(/^(["'])(.*)\1$/, '$2');
+        if (!name && session.permissions.mode === 'read-only') {
+          throw new UserError('This session is read-only. Name the file, such as /export ~/session.md.');
+        }
+        const path = resolve(session.project, name.replace(/^~(?=\/)/, homedir) || `lcode-${currentId()}.md`);
+        writeNew(path, toMarkdown(entries));
+        ui.print(`Saved ${path}`);
+      },
+    },
+  ];
+}
+
+function otherSessions(shelf: Shelf, currentId: string): Choice<string>[] {
+  const choices: Choice<string>[] = [];
+  for (const { id, title, updated } of shelf.list()) {
+    if (id !== currentId) choices.push({ label: title, detail: `${timeAgo(updated)} · ${id}`, value: id });
+    if (choices.length === MAX_LISTED) break;
+  }
+  if (choices.length === 0) throw new UserError('This folder has no earlier session.');
+  return choices;
+}
+
+export function timeAgo(time: Date): string {
+  const minutes = Math.floor((Date.now() - time.getTime()) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${count(minutes, 'minute')} ago`;
+  const hours = Math.floor(minutes / 60);
+  return hours < 24 ? `${count(hours, 'hour')} ago` : `${count(Math.floor(hours / 24), 'day')} ago`;
+}
+
+function writeNew(path: string, text: string): void {
+  try {
+    writeFileSync(path, text, { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    const reason = codeOf(error) === 'EEXIST' ? `${path} exists already` : messageOf(error);
+    throw new UserError(`Nothing was exported: ${reason}. Name another file, such as /export notes.md.`);
+  }
+}

@@ -1,0 +1,96 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf, UserError } from '../../core/errors.js';
+import { Blobs, writePrivate } from './blobs.js';
+import { readStep, type Step, type StepHead } from './step.js';
+
+/** Raise it when an older lcode would misread a store, and keep reading every earlier one. */
+const VERSION = 1;
+
+export interface StoreOptions {
+  /** This project's store. Its siblings are those of other projects. */
+  folder: string;
+  project: string;
+  /** lcode's state folder, which is no part of a project even where it lies inside one. */
+  stateFolder: string;
+  /** Takes a lock and gives what releases it. Throws `UserError` about `what` if another lcode has it. */
+  lock(name: string, what: string): () => void;
+}
+
+/** The files in which one project's checkpoints are kept. Nothing is created until `prepare`. */
+export class Store {
+  readonly project: string;
+  readonly blobs: Blobs;
+
+  constructor(readonly options: StoreOptions) {
+    this.project = options.project;
+    this.blobs = new Blobs(this.path('blobs'));
+  }
+
+  path(...parts: string[]): string {
+    return join(this.options.folder, ...parts);
+  }
+
+  journalPath(number: number): string {
+    return this.path('steps', `${number}.jsonl`);
+  }
+
+  /** The tree before a step's running command or, with no step, the last one seen. */
+  treePath(number?: number): string {
+    return number === undefined ? this.path('tree.json') : this.path('steps', `${number}.tree.json`);
+  }
+
+  prepare(): void {
+    const isNew = !this.#checkFormat();
+    for (const name of ['blobs', 'steps']) mkdirSync(this.path(name), { recursive: true, mode: 0o700 });
+    if (isNew) writePrivate(this.path('format.json'), JSON.stringify({ version: VERSION, project: this.project }));
+  }
+
+  /** Oldest first. */
+  steps(): Step[] {
+    this.#checkFormat();
+    return this.#numbers().flatMap((number) => readStep(this.journalPath(number), number) ?? []);
+  }
+
+  /** Begins a journal, and gives its number. */
+  addStep(head: StepHead): number {
+    this.prepare();
+    for (let number = (this.#numbers().at(-1) ?? 0) + 1; ; number++) {
+      try {
+        writeFileSync(this.journalPath(number), JSON.stringify(head), { flag: 'wx', mode: 0o600 });
+        return number;
+      } catch (error) {
+        if (codeOf(error) !== 'EEXIST') throw error;
+      }
+    }
+  }
+
+  removeStep(number: number): void {
+    for (const path of [this.journalPath(number), this.treePath(number), this.path('overwritten', String(number))]) {
+      rmSync(path, { recursive: true, force: true });
+    }
+  }
+
+  /** Held while a request runs. */
+  lockRequest(id: string): () => void {
+    return this.options.lock(`request-${encodeURIComponent(id)}`, 'The checkpoint of a running request');
+  }
+
+  #numbers(): number[] {
+    const names = existsSync(this.path('steps')) ? readdirSync(this.path('steps')) : [];
+    return names
+      .flatMap((name) => (/^\d+\.jsonl$/.test(name) ? [Number.parseInt(name, 10)] : []))
+      .sort((a, b) => a - b);
+  }
+
+  /** Whether the store has its mark. Throws if that is a newer lcode's. */
+  #checkFormat(): boolean {
+    const path = this.path('format.json');
+    const [, version] = (existsSync(path) && /"version":\s*(\d+)/.exec(readFileSync(path, 'utf8'))) || [];
+    if (Number(version) > VERSION) {
+      const { folder } = this.options;
+      throw new UserError(`${folder} is in checkpoint format ${version}, from a newer lcode. Update lcode to use it.`);
+    }
+    return version !== undefined;
+  }
+}
