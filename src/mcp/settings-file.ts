@@ -1,0 +1,61 @@
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import stripJsonComments from 'strip-json-comments';
+import { messageOf, UserError } from '../core/errors.js';
+import { fold, isObject } from './settings.js';
+
+const MAX_BYTES = 1024 * 1024;
+const EXAMPLE = 'Write it as {"mcpServers": {"name": {"command": "program"}}}.';
+
+/** The entries of a file in the `mcpServers` form, as they are written. A missing file has none. */
+export function readServerEntries(path: string): Record<string, unknown> {
+  return parse(readText(path), path).servers;
+}
+
+/** Sets one entry, or with no value removes it. All else in the file stays. */
+export async function writeServerEntry(path: string, name: string, entry?: object): Promise<void> {
+  const text = readText(path);
+  const { document, key, servers } = parse(text, path);
+  if (stripJsonComments(text) !== text)
+    throw new UserError(`${path} has comments that would be lost. Edit it by hand.`);
+  const indent = /^[ \t]+/m.exec(text)?.[0] ?? 2;
+  const json = `${JSON.stringify({ ...document, [key]: { ...servers, [name]: entry } }, null, indent)}\n`;
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  mkdirSync(dirname(path), { recursive: true });
+  // A new file may come to hold a key.
+  const options = existsSync(path) ? {} : { mode: 0o600 };
+  await writeFileAtomic(path, text.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json, options);
+}
+
+function readText(path: string): string {
+  if (!existsSync(path)) return '';
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.size > MAX_BYTES) throw new UserError(`${path} must be a text file of at most 1 MiB.`);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    throw new UserError(`${path} must be readable UTF-8 text: ${messageOf(error)}.`);
+  }
+}
+
+function parse(text: string, path: string) {
+  const document = parseJson(stripJsonComments(text, { trailingCommas: true }), path);
+  if (!isObject(document)) throw new UserError(`${path} does not hold an object. ${EXAMPLE}`);
+  const keys = Object.keys(document).filter((key) => key !== '$schema');
+  const named = (folded: string) => keys.find((key) => fold(key) === folded);
+  const key = named('mcpservers') ?? named('servers') ?? 'mcpServers';
+  const servers = keys.length === 0 || document[key] === null ? {} : document[key];
+  if (!isObject(servers)) throw new UserError(`${path} has no "mcpServers" object. ${EXAMPLE}`);
+  return { document, key, servers };
+}
+
+function parseJson(json: string, path: string): unknown {
+  try {
+    return json.trim() ? JSON.parse(json) : {};
+  } catch (error) {
+    // The parser's own message can quote the file, which may hold a key.
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const place = position ? `, line ${json.slice(0, Number(position)).split('\n').length},` : '';
+    throw new UserError(`${path}${place} is not valid JSON. ${EXAMPLE}`);
+  }
+}

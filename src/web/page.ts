@@ -1,0 +1,25 @@
+import { UserError } from '../core/errors.js';
+import { oneLine, stripControls } from '../core/text.js';
+import type { Download } from './download.js';
+
+const TEXT_TYPES = /^$|^text\/|[/+](json|xml|javascript|yaml|toml|x-sh)$/;
+
+/** A download as text for the model: HTML becomes Markdown, and other text stays as it is. */
+export async function pageText({ url, contentType, body }: Download): Promise<string> {
+  const type = contentType.replace(/;.*/s, '').trim().toLowerCase();
+  if (!TEXT_TYPES.test(type)) throw new UserError(`${url.href} is ${oneLine(type)}, not text.`);
+  const isHtml = type.includes('html');
+  const declarations = isHtml ? `${contentType} ${body.toString('latin1', 0, 1024)}` : contentType;
+  const text = decoderFor(/charset=["']?([\w-]+)/i.exec(declarations)?.[1]).decode(body);
+  if (!isHtml) return stripControls(text);
+  const { htmlToMarkdown } = await import('./markdown.js');
+  return stripControls(htmlToMarkdown(text, url));
+}
+
+function decoderFor(charset = 'utf-8') {
+  try {
+    return new TextDecoder(charset);
+  } catch {
+    throw new UserError(`The page declares an unknown character set, "${oneLine(charset)}".`);
+  }
+}
