@@ -1,0 +1,85 @@
+import { readdir } from 'node:fs/promises';
+import { count } from '../core/text.js';
+import { readBytes } from './files.js';
+import { Jail } from './jail.js';
+import { findFiles } from './list-files.js';
+
+export interface ProjectDescription {
+  layout: string;
+  instructions?: { name: string; text: string };
+}
+
+const LAYOUT_CHARS = 420;
+const MAX_FILES = 20_000;
+const INSTRUCTION_FILES = ['agents.md', 'claude.md'];
+const INSTRUCTION_CHARS = 8000;
+
+/** The same project gives the same text, so that a new session finds its prompt in the server's cache. */
+export async function describeProject(project: string): Promise<ProjectDescription> {
+  const [paths, instructions] = await Promise.all([visiblePaths(project), readInstructions(project)]);
+  return { layout: layoutOf(paths), instructions };
+}
+
+async function visiblePaths(project: string): Promise<string[]> {
+  const filter = (path: string) => !/(^|\/)\.|\p{Cc}/u.test(path);
+  const { paths, complete } = await findFiles(project, { limit: MAX_FILES, depth: 4, timeoutMs: 1000, filter });
+  if (complete) return paths;
+  // Which files a cut-off walk has met is chance, so a huge tree shows its top level alone.
+  const entries = await readdir(project, { withFileTypes: true }).catch(() => []);
+  return entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : '')).filter(filter);
+}
+
+/** Starts from the top level, and opens folders, the shallowest and smallest first, while there is room. */
+function layoutOf(paths: string[]): string {
+  const top = childrenOf('', paths);
+  if (lengthOf(top) > LAYOUT_CHARS) return abridged(top);
+  const shown = new Set(top);
+  for (let level = top; level.length > 0; ) {
+    const folders = level.filter(isFolderName).map((folder) => ({ folder, children: childrenOf(folder, paths) }));
+    level = [];
+    for (const { folder, children } of folders.sort((a, b) => lengthOf(a.children) - lengthOf(b.children))) {
+      if (!children.length || lengthOf([...shown, ...children]) - folder.length > LAYOUT_CHARS) continue;
+      shown.delete(folder);
+      for (const child of children) shown.add(child);
+      level.push(...children);
+    }
+  }
+  return [...shown].sort().join(' ');
+}
+
+function abridged(names: string[]): string {
+  const kept: string[] = [];
+  for (const name of names.toSorted((a, b) => Number(isFolderName(b)) - Number(isFolderName(a)))) {
+    if (lengthOf([...kept, name]) > LAYOUT_CHARS) break;
+    kept.push(name);
+  }
+  return `${kept.join(' ')} (and ${count(names.length - kept.length, 'other')})`;
+}
+
+function childrenOf(folder: string, paths: string[]): string[] {
+  const inside = paths.filter((path) => path.startsWith(folder) && path !== folder);
+  return [...new Set(inside.map((path) => path.slice(0, path.indexOf('/', folder.length) + 1 || undefined)))].sort();
+}
+
+const isFolderName = (name: string) => name.endsWith('/');
+const lengthOf = (names: string[]) => names.reduce((sum, name) => sum + Buffer.byteLength(name) + 1, 0);
+
+async function readInstructions(project: string): Promise<ProjectDescription['instructions']> {
+  const names = (await readdir(project).catch(() => [])).sort();
+  for (const name of INSTRUCTION_FILES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted))) {
+    const text = await readInside(project, name);
+    if (!text) continue;
+    if (text.length <= INSTRUCTION_CHARS) return { name, text };
+    return { name, text: `${text.slice(0, INSTRUCTION_CHARS).toWellFormed()}\n[Read the rest in ${name}.]` };
+  }
+  return undefined;
+}
+
+/** A project file's text; empty where it is missing, unreadable, or a link out of the project. */
+export async function readInside(project: string, name: string): Promise<string> {
+  try {
+    return new TextDecoder().decode(await readBytes(new Jail(project).resolve(name))).trim();
+  } catch {
+    return '';
+  }
+}

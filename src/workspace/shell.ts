@@ -1,0 +1,111 @@
+import { UserError } from '../core/errors.js';
+import type { Sandbox } from '../core/sandbox.js';
+import { RunningCommand } from './running-command.js';
+
+const SECRETS = [
+  'LCODE_API_KEY',
+  'OPENAI_API_KEY',
+  'ANTHROPIC_API_KEY',
+  'ANTHROPIC_AUTH_TOKEN',
+  'OLLAMA_API_KEY',
+  'BRAVE_API_KEY',
+  'TAVILY_API_KEY',
+  'HF_TOKEN',
+];
+
+/** Nobody is there to answer. The editors fail, because one that succeeds would let a rebase go ahead unseen. */
+const UNATTENDED = {
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  MANPAGER: 'cat',
+  EDITOR: 'false',
+  VISUAL: 'false',
+  GIT_EDITOR: 'false',
+  GIT_SEQUENCE_EDITOR: 'false',
+  GIT_MERGE_AUTOEDIT: 'no',
+  GIT_TERMINAL_PROMPT: '0',
+  SSH_ASKPASS_REQUIRE: 'never',
+  DEBIAN_FRONTEND: 'noninteractive',
+  TERM: 'dumb',
+  NO_COLOR: '1',
+  PYTHONUNBUFFERED: '1',
+  // Python trusts bytecode by size and second, and so can miss a quick edit.
+  PYTHONDONTWRITEBYTECODE: '1',
+};
+
+/** Linux passes no longer argument to a program than 128 KiB. */
+const MAX_COMMAND_BYTES = 120_000;
+
+export interface ShellOptions {
+  /** Where every command starts. */
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+  sandbox?: Sandbox;
+}
+
+export interface WaitOptions {
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  progress?(text: string): void;
+}
+
+export type Ending = { how: 'exited'; exitCode: number | null } | { how: 'timed-out' | 'interrupted'; exitCode: null };
+
+/** Runs bash lines with no input, and leaves no process behind. */
+export class Shell {
+  private started: RunningCommand[] = [];
+
+  constructor(private readonly options: ShellOptions) {}
+
+  start(line: string): RunningCommand {
+    if (line.includes('\0')) throw new UserError('A command cannot hold a NUL character.');
+    if (Buffer.byteLength(line) > MAX_COMMAND_BYTES) {
+      throw new UserError('The command is too long. Put the text in a file with write_file.');
+    }
+    const { cwd, sandbox } = this.options;
+    const env = commandEnvironment(this.options.env ?? process.env);
+    const command = new RunningCommand(sandbox?.launch(line, env) ?? { file: 'bash', args: ['-c', line], env }, cwd);
+    this.started = [...this.started.filter((other) => other.isAlive), command];
+    return command;
+  }
+
+  /** Runs a line to its end. A time-out or an abort ends its whole process tree. */
+  async run(line: string, options: WaitOptions = {}): Promise<Ending & { output: string; command: RunningCommand }> {
+    options.signal?.throwIfAborted();
+    const command = this.start(line);
+    const ending = await waitFor(command, options);
+    if (ending.how !== 'exited') await command.stop();
+    return { ...ending, output: command.output.take(), command };
+  }
+
+  /** Ends whatever its commands have left running. */
+  async close(): Promise<void> {
+    await Promise.all(this.started.map((command) => command.stop()));
+  }
+}
+
+/** Waits for a command's shell to exit, and leaves it running on a time-out or an abort. */
+export async function waitFor(command: RunningCommand, { timeoutMs, signal, progress }: WaitOptions): Promise<Ending> {
+  let giveUp = (_how: 'timed-out' | 'interrupted') => {};
+  const cutShort = new Promise<Ending>((resolve) => {
+    giveUp = (how) => resolve({ how, exitCode: null });
+  });
+  const interrupt = () => giveUp('interrupted');
+  const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs, 'timed-out');
+  if (signal?.aborted) interrupt();
+  signal?.addEventListener('abort', interrupt);
+  command.onOutput = progress;
+  try {
+    return await Promise.race([command.exited.then((exitCode): Ending => ({ how: 'exited', exitCode })), cutShort]);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', interrupt);
+    command.onOutput = undefined;
+  }
+}
+
+export function commandEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(([name]) => !SECRETS.includes(name.toUpperCase()));
+  // CDPATH would let `cd src` lead elsewhere than the permission check assumed.
+  return { ...Object.fromEntries(kept.filter(([name]) => name !== 'CDPATH')), ...UNATTENDED };
+}

@@ -1,0 +1,93 @@
+import { execFile } from 'node:child_process';
+import { extname, parse } from 'node:path';
+import type { ParserOptions, ParserPlugin } from '@babel/parser';
+import { messageOf } from '../core/errors.js';
+import { commandEnvironment } from './shell.js';
+
+export interface SyntaxFault {
+  message: string;
+  line?: number;
+}
+
+type Check = (text: string, path: string, bytes: Buffer) => Promise<SyntaxFault | undefined>;
+
+const MAX_BYTES = 1_000_000;
+const JSON_WITH_COMMENTS = /(^|\/)([tj]sconfig[^/]*|\.eslintrc|devcontainer|deno|\.vscode\/[^/]*)\.json$|\.jsonc$/i;
+
+/** The first syntax error in a file of a known language. It only parses: nothing of the project is run. */
+export async function findSyntaxFault(path: string, bytes: Buffer): Promise<SyntaxFault | undefined> {
+  const check = CHECKS.find(([extensions]) => extensions.test(extname(path)))?.[1];
+  if (!check || bytes.length > MAX_BYTES) return undefined;
+  const text = new TextDecoder().decode(bytes);
+  return text.trim() ? check(text, path, bytes) : undefined;
+}
+
+const PYTHON_CHECK = `import sys
+try: compile(sys.stdin.buffer.read(), '', 'exec')
+except SyntaxError as e: print(e.lineno or 0, e.msg)`;
+
+/** Isolated, and started away from the project, so that no module or version file of its own is loaded. */
+const checkPython: Check = (_text, _path, bytes) =>
+  new Promise((resolve) => {
+    const python = process.platform === 'win32' ? 'python' : 'python3';
+    const options = { cwd: parse(process.execPath).root, env: commandEnvironment(process.env), timeout: 10_000 };
+    const child = execFile(python, ['-I', '-S', '-c', PYTHON_CHECK], options, (_error, stdout) => {
+      const [, line, message] = /^(\d+) (.+)/.exec(stdout) ?? [];
+      resolve(message ? { message, line: Number(line) || undefined } : undefined);
+    });
+    child.stdin?.on('error', () => {}).end(bytes);
+  });
+
+const checkScript: Check = async (text, path) => {
+  const babel = await import('@babel/parser');
+  const typescript: ParserPlugin = ['typescript', { dts: /\.d\.[cm]?ts$/i.test(path) }];
+  const dialect: ParserPlugin[] = /\.[cm]?ts$/i.test(path)
+    ? [typescript]
+    : [/tsx$/i.test(path) ? typescript : 'flow', 'jsx'];
+  const faultWith = (decorators: ParserPlugin) => {
+    const options: ParserOptions = {
+      sourceType: 'unambiguous',
+      allowReturnOutsideFunction: true,
+      allowUndeclaredExports: true,
+      plugins: [...dialect, decorators, 'decoratorAutoAccessors', 'deprecatedImportAssert'],
+    };
+    return faultOf(() => babel.parse(text, options));
+  };
+  return faultWith('decorators') && faultWith('decorators-legacy');
+};
+
+const checkJson: Check = async (text, path) => {
+  const strict = faultOf(() => JSON.parse(text));
+  if (!strict) return undefined;
+  // As JavaScript, it may have comments and trailing commas, and its errors have line numbers.
+  const { parseExpression } = await import('@babel/parser');
+  const lenient = faultOf(() => parseExpression(text));
+  if (lenient || JSON_WITH_COMMENTS.test(path)) return lenient;
+  const position = /at position (\d+)/.exec(strict.message)?.[1];
+  return { ...strict, line: position ? text.slice(0, Number(position)).split('\n').length : undefined };
+};
+
+const checkToml: Check = async (text) => {
+  const toml = await import('smol-toml');
+  return faultOf(() => toml.parse(text, { integersAsBigInt: true }));
+};
+
+const CHECKS: [RegExp, Check][] = [
+  [/^\.pyi?$/i, checkPython],
+  [/^\.([cm]?[jt]s|[jt]sx)$/i, checkScript],
+  [/^\.jsonc?$/i, checkJson],
+  [/^\.toml$/i, checkToml],
+];
+
+function faultOf(parseIt: () => unknown): SyntaxFault | undefined {
+  try {
+    parseIt();
+    return undefined;
+  } catch (error) {
+    // Nesting too deep for the parser says nothing about the file.
+    if (error instanceof RangeError) return undefined;
+    const { loc, line } = error as { loc?: { line: number }; line?: number };
+    const [message = ''] = messageOf(error).split('\n');
+    return { message: message.replace(/\.? \(\d+:\d+\)$/, ''), line: loc?.line ?? line };
+  }
+}

@@ -1,0 +1,143 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { readInside } from './describe.js';
+import { listFiles } from './list-files.js';
+
+/** A folder of the project in which tests might be run. */
+interface Folder {
+  read(name: string): Promise<string>;
+  has(name: string): boolean;
+  /** The way to the nearest file of this name, here or above, within the project. */
+  findUp(name: string): string | undefined;
+  files(filter: (path: string) => boolean): Promise<string[]>;
+  isRoot: boolean;
+}
+
+interface Ecosystem {
+  sources: RegExp;
+  command(folder: Folder): Promise<string | undefined> | string | undefined;
+}
+
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.py|pytest\.ini|Cargo\.toml|go\.mod|pom\.xml)$/;
+const PYTHON_ROOTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'tox.ini', 'requirements.txt'];
+const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
+const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
+
+const when = (file: string, command: string) => (folder: Folder) => (folder.has(file) ? command : undefined);
+
+const ECOSYSTEMS: Ecosystem[] = [
+  { sources: /\.([cm]?[jt]sx?|vue|svelte)$/, command: nodeCommand },
+  { sources: /\.rs$/, command: when('Cargo.toml', 'cargo test') },
+  { sources: /\.go$/, command: when('go.mod', 'go test ./...') },
+  { sources: /\.py$/, command: pythonCommand },
+  { sources: /\.(java|kt)$/, command: when('gradlew', './gradlew test') },
+  {
+    sources: /\.(java|kt)$/,
+    command: (folder) => when('pom.xml', folder.has('mvnw') ? './mvnw test' : 'mvn test')(folder),
+  },
+  { sources: /\.exs?$/, command: when('mix.exs', 'mix test') },
+  { sources: /\.rb$/, command: when('.rspec', 'bundle exec rspec') },
+  { sources: /\.swift$/, command: when('Package.swift', 'swift test') },
+  { sources: /\.(c|cc|cpp|h|hpp)$/, command: makeCommand },
+];
+
+/**
+ * The line that runs the tests, worked out from files alone. The package nearest to the changed files
+ * comes first, and their language before another.
+ */
+export async function findTestCommand(project: string, changed: readonly string[] = []): Promise<string | undefined> {
+  const inside = changed.filter((path) => !posix.isAbsolute(path) && !path.startsWith('../'));
+  const touched = ECOSYSTEMS.filter(({ sources }) => inside.some((path) => sources.test(path)));
+  const sources = inside.filter((path) => touched.some(({ sources }) => sources.test(path)));
+  const folders = sources.length ? foldersAbove(sources) : ['.', ...(await onlyPackage(project))];
+  for (const ecosystems of [touched, ECOSYSTEMS]) {
+    for (const path of folders) {
+      for (const { command } of ecosystems) {
+        const line = await command(folderAt(project, path));
+        if (line) return path === '.' ? line : `cd ${quote(path)} && ${line}`;
+      }
+    }
+  }
+  return undefined;
+}
+
+/** The folders that hold all of these files, the deepest first, and then those that hold the last. */
+function foldersAbove(paths: string[]): string[] {
+  const chain = (path: string): string[] => (path === '.' ? [] : [posix.dirname(path), ...chain(posix.dirname(path))]);
+  const holdsAll = (folder: string) => folder === '.' || paths.every((path) => path.startsWith(`${folder}/`));
+  const folders = chain(paths.at(-1) ?? '.');
+  return [...new Set([...folders.filter(holdsAll), ...folders])];
+}
+
+async function onlyPackage(project: string): Promise<string[]> {
+  const manifests = await listFiles(project, { limit: 50, depth: 2, filter: (path) => MANIFEST.test(path) });
+  const folders = [...new Set(manifests.map((path) => posix.dirname(path)))];
+  return folders.length === 1 ? folders : [];
+}
+
+function folderAt(project: string, path: string): Folder {
+  const has = (name: string) => existsSync(join(project, path, name));
+  const depth = path === '.' ? 0 : path.split('/').length;
+  return {
+    has,
+    isRoot: depth === 0,
+    read: (name) => readInside(project, join(path, name)),
+    findUp: (name) => Array.from({ length: depth + 1 }, (_, up) => '../'.repeat(up) + name).find(has),
+    files: (filter) => listFiles(join(project, path), { limit: 200, depth: 4, filter }),
+  };
+}
+
+async function nodeCommand(folder: Folder): Promise<string | undefined> {
+  let manifest: { scripts?: { test?: unknown }; packageManager?: unknown } | null;
+  try {
+    manifest = JSON.parse(await folder.read('package.json'));
+  } catch {
+    return undefined;
+  }
+  const script = manifest?.scripts?.test;
+  if (typeof script !== 'string' || !script || script.includes('no test specified')) return undefined;
+  // A watcher never ends.
+  if (/--watch(All)?(\s|$)/.test(script)) return undefined;
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest?.packageManager))?.[1];
+  const manager = declared ?? Object.entries(LOCKFILES).find(([file]) => folder.findUp(file))?.[1] ?? 'npm';
+  // `bun test` is Bun's own runner, and not the script.
+  const line = manager === 'bun' ? 'bun run test' : `${manager} test`;
+  return /(react-scripts|craco) test/.test(script) ? `CI=true ${line}` : line;
+}
+
+async function pythonCommand(folder: Folder): Promise<string | undefined> {
+  if (!folder.isRoot && !PYTHON_ROOTS.some(folder.has)) return undefined;
+  const [test] = await folder.files((path) => PYTHON_TEST.test(path));
+  if (!test) return undefined;
+  const python = pythonOf(folder);
+  const settings = await Promise.all([...PYTHON_ROOTS, 'requirements-dev.txt'].map(folder.read));
+  const wantsPytest = ['conftest.py', 'tests/conftest.py'].some(folder.has) || /pytest/.test(settings.join());
+  if (!wantsPytest && folder.has('manage.py')) return `${python} manage.py test`;
+  // unittest needs no install, but finds only its own classes, in files whose names start with "test".
+  const isUnittest = posix.basename(test).startsWith('test') && /^class .*TestCase/m.test(await folder.read(test));
+  if (wantsPytest || !isUnittest) return `${python} -m pytest -q`;
+  const start = posix.dirname(test);
+  const isFound = start === '.' || folder.has(`${start.split('/')[0]}/__init__.py`);
+  return `${python} -m unittest${isFound ? '' : ` discover -s ${quote(start)}`}`;
+}
+
+function pythonOf(folder: Folder): string {
+  const isWindows = process.platform === 'win32';
+  const program = isWindows ? 'Scripts/python.exe' : 'bin/python';
+  const inVenv = ['.venv', 'venv', 'env'].map((venv) => folder.findUp(`${venv}/${program}`)).find(Boolean);
+  if (inVenv) return inVenv;
+  if (folder.findUp('uv.lock')) return 'uv run python';
+  if (folder.findUp('poetry.lock')) return 'poetry run python';
+  if (folder.findUp('Pipfile.lock')) return 'pipenv run python';
+  return isWindows ? 'python' : 'python3';
+}
+
+async function makeCommand(folder: Folder): Promise<string | undefined> {
+  const makefile = await folder.read('Makefile');
+  const target = ['test', 'check'].find((name) => new RegExp(`^${name} *:(?!=)`, 'm').test(makefile));
+  return target && `make ${target}`;
+}
+
+function quote(path: string): string {
+  return /^\w[\w./-]*$/.test(path) ? path : `'./${path.replaceAll("'", "'\\''")}'`;
+}
