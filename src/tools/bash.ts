@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { defineTool } from '../core/define-tool.js';
+import type { Tool, ToolOutput } from '../core/tool.js';
+import type { SeenFiles } from '../workspace/seen-files.js';
+import { type Ending, type Shell, type WaitOptions, waitFor } from '../workspace/shell.js';
+import type { Jobs } from './jobs.js';
+
+const DEFAULT_TIMEOUT_S = 120;
+const MAX_TIMEOUT_S = 3600;
+/** Long enough for a server to say where it listens, or why it cannot. */
+const START_MS = 2000;
+const ENDS_IN_BACKGROUND = /[^&\\]&$/;
+
+export interface ShellContext {
+  shell: Shell;
+  jobs: Jobs;
+}
+
+export function bashTool(context: ShellContext, seen: SeenFiles): Tool {
+  return defineTool({
+    name: 'bash',
+    description: 'Run a command in the project root. End it with & to keep a server running.',
+    arguments: z.object({
+      command: z.string().regex(/\S/, 'must not be empty'),
+      timeout: z.number().optional().describe('seconds'),
+    }),
+    async prepare({ command, timeout = 0 }) {
+      const timeoutMs = 1000 * (timeout > 0 ? Math.min(timeout, MAX_TIMEOUT_S) : DEFAULT_TIMEOUT_S);
+      return {
+        // Steering a job starts nothing new, so it needs no approval.
+        effect: context.jobs.control(command) ? { kind: 'read' } : { kind: 'shell', command },
+        run: ({ signal, progress }) => seen.during(() => runLine(context, command, { timeoutMs, signal, progress })),
+      };
+    },
+  });
+}
+
+/** Runs a line for the model or for the user. Whatever it leaves running becomes a job. */
+export async function runLine(context: ShellContext, line: string, options: WaitOptions): Promise<ToolOutput> {
+  const control = context.jobs.control(line);
+  if (control) return control(options);
+  if (ENDS_IN_BACKGROUND.test(line.trimEnd())) return startJob(context, line, options);
+  const { output, command, ...ending } = await context.shell.run(line, options);
+  return report(output, ending, options, command.isAlive ? context.jobs.add(line, command, false) : undefined);
+}
+
+async function startJob({ shell, jobs }: ShellContext, line: string, options: WaitOptions): Promise<ToolOutput> {
+  // The shell stays, to give the job's status, and because a sandbox would end with it.
+  const command = shell.start(`${line}\nwait $!`);
+  const ending = await waitFor(command, { ...options, timeoutMs: START_MS });
+  if (ending.how === 'interrupted') await command.stop();
+  const output = command.output.take();
+  const job = command.isAlive ? jobs.add(line, command, ending.how === 'timed-out') : undefined;
+  if (ending.how !== 'timed-out') return report(output, ending, options, job);
+  return { text: [output.trimEnd(), job].filter(Boolean).join('\n'), summary: 'in the background' };
+}
+
+function report(output: string, { how, exitCode }: Ending, { timeoutMs = 0 }: WaitOptions, job?: string): ToolOutput {
+  const summary = how !== 'exited' ? how.replace('-', ' ') : exitCode === null ? 'killed' : `exit ${exitCode}`;
+  const advice =
+    how === 'timed-out' ? ` after ${timeoutMs / 1000} s. Give a longer timeout, or end a server's command with &` : '';
+  return { text: [output.trimEnd(), `[${summary}${advice}]`, job].filter(Boolean).join('\n'), summary, exitCode };
+}

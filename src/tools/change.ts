@@ -1,0 +1,116 @@
+import { isUtf8 } from 'node:buffer';
+import type { Aid } from '../core/aids.js';
+import { UserError } from '../core/errors.js';
+import { count } from '../core/text.js';
+import type { PreparedCall } from '../core/tool.js';
+import { isBinary, readBytes, writeBytes } from '../workspace/files.js';
+import type { Place } from '../workspace/jail.js';
+import { findSyntaxFault } from '../workspace/syntax.js';
+import type { FileContext } from './context.js';
+import { excerpt, linesOf } from './lines.js';
+import { findPlaceholder } from './placeholder.js';
+
+const DIFF_TIMEOUT_MS = 1000;
+
+/** A new content for a file, worked out but not yet written. */
+export interface Change {
+  place: Place;
+  /** Absent for a new file. */
+  before?: Buffer;
+  after: Buffer;
+  /** Tells one edit from another. Absent where the whole file is written. */
+  edit?: string;
+  /** More for the model to know, such as how a slip was mended. */
+  note?: string;
+  mended?: Aid[];
+}
+
+/** The bytes of a file that is about to be changed, or nothing if it is new. */
+export async function readForChange(place: Place): Promise<Buffer | undefined> {
+  const bytes = await readBytes(place);
+  if (bytes && isBinary(bytes)) throw new UserError(`${place.path} is a binary file, and cannot be changed as text.`);
+  return bytes;
+}
+
+/** The answer to a call that has nothing left to do. It writes nothing, so nobody is asked. */
+export function noChange({ realPath }: Place, text: string, mended?: Aid[]): PreparedCall {
+  return { effect: { kind: 'read', realPath }, run: async () => ({ text, summary: 'no change', mended }) };
+}
+
+export async function prepareChange(context: FileContext, change: Change): Promise<PreparedCall> {
+  const { place, before, after } = change;
+  if (before) refuseLoss(context, change, before);
+  const { diff, added, removed } = await diffOf(change);
+  return {
+    effect: { kind: 'write', ...place, creates: !before, diff },
+    async run() {
+      await assertAsShown(context, change);
+      await writeBytes(place, after);
+      context.seen.noteWrite(place, before, after, change.edit);
+      const summary = before ? `+${added} -${removed}` : count(added, 'line');
+      const warning = context.aids.has('syntax-check') ? await syntaxWarning(context, change) : undefined;
+      return {
+        text: [`${before ? 'Changed' : 'Created'} ${place.path} (${summary}).`, change.note, warning]
+          .filter(Boolean)
+          .join('\n'),
+        summary: warning ? `${summary}, syntax error` : summary,
+        mended: [...(change.mended ?? []), ...(warning ? ['syntax-check' as const] : [])],
+      };
+    },
+  };
+}
+
+function refuseLoss({ aids }: FileContext, { place, after }: Change, before: Buffer): void {
+  // The model was shown U+FFFD for each byte that is not UTF-8, and cannot give those bytes back.
+  if (!isUtf8(before) && after.includes('\uFFFD') && !before.includes('\uFFFD')) {
+    throw new UserError(
+      `${place.path} is not UTF-8, and writing \uFFFD would destroy its special characters. ` +
+        'Use edit_file on a part that has none.',
+    );
+  }
+  const placeholder = aids.has('placeholder-guard') && findPlaceholder(linesOf(before), linesOf(after));
+  if (placeholder) {
+    throw new UserError(
+      `Nothing was written: the placeholder "${placeholder}" would take the place of real code. ` +
+        'Use edit_file on just the lines that change, or write out all of the code.',
+    );
+  }
+}
+
+/** The user may have taken minutes to approve, and worked on the file meanwhile. */
+async function assertAsShown({ jail }: FileContext, { place, before }: Change): Promise<void> {
+  const now = jail.resolve(place.realPath).realPath === place.realPath ? await readBytes(place) : null;
+  if (before ? now?.equals(before) : now === undefined) return;
+  throw new UserError(`${place.path} changed just now, so nothing was written. Read it again.`);
+}
+
+async function diffOf({ place, before, after }: Change): Promise<{ diff: string; added: number; removed: number }> {
+  const { structuredPatch, formatPatch, FILE_HEADERS_ONLY } = await import('diff');
+  const [oldText, newText] = [before?.toString() ?? '', after.toString()];
+  const names = [before ? `a/${place.path}` : '/dev/null', `b/${place.path}`] as const;
+  const options = { context: 3, timeout: DIFF_TIMEOUT_MS };
+  const patch = (before && structuredPatch(...names, oldText, newText, undefined, undefined, options)) || {
+    ...structuredPatch(...names, '', ''),
+    hunks: [replacingAll(before ? linesOf(before) : [], linesOf(after))],
+  };
+  const lines = patch.hunks.flatMap((hunk) => hunk.lines);
+  const starting = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
+  return { diff: formatPatch(patch, FILE_HEADERS_ONLY), added: starting('+'), removed: starting('-') };
+}
+
+/** For a new file, and for two texts so unlike that the shortest diff would take too long to find. */
+function replacingAll(old: string[], fresh: string[]) {
+  const lines = [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)];
+  return { oldStart: 1, oldLines: old.length, newStart: 1, newLines: fresh.length, lines };
+}
+
+/** Says nothing of a file that did not parse before the model touched it: it may be a template, or a newer dialect. */
+async function syntaxWarning({ broken }: FileContext, { place, before, after }: Change): Promise<string | undefined> {
+  const fault = await findSyntaxFault(place.path, after);
+  const wasOurs = broken.delete(place.realPath);
+  if (!fault || (!wasOurs && before && (await findSyntaxFault(place.path, before)))) return undefined;
+  broken.add(place.realPath);
+  const { line, message } = fault;
+  const where = line ? `\n${excerpt(linesOf(after), line - 2, line + 1)}` : '';
+  return `It ${wasOurs ? 'still' : 'now'} has a syntax error${line ? ` on line ${line}` : ''}: ${message}${where}\nFix that next.`;
+}

@@ -1,0 +1,120 @@
+import { isNumbered, withoutNumbers } from '../lines.js';
+import { bare, indentOf, reindent, styleOf } from './indent.js';
+import { type Splice, sharedEnds } from './source.js';
+
+/** Its texts are in the form of `Source.text`. */
+export interface Edit {
+  old: string;
+  new: string;
+  all: boolean;
+}
+
+export interface Matches {
+  splices: Splice[];
+  /** What had to be forgiven, if anything. */
+  slip?: string;
+}
+
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '', '"': '"', "'": "'", '\\': '\\' };
+
+/** Where an edit applies. The strictest reading that matches at all decides, and none goes by similarity. */
+export function findMatches(text: string, edit: Edit, forgiving: boolean): Matches {
+  if (!forgiving) return { splices: exactMatches(text, edit) };
+  for (const { slip, ...reading } of readingsOf(edit)) {
+    if (!reading.old) continue;
+    const exact = exactMatches(text, reading);
+    if (exact.length && !startsMidIndent(text, reading, exact)) return { splices: exact, slip };
+    const loose = lineMatches(text, reading);
+    if (loose.length) return { splices: loose, slip: slip ?? 'whitespace' };
+    if (exact.length) return { splices: exact, slip };
+  }
+  return { splices: [] };
+}
+
+/** The edit as it was sent, and then with each slip of copying undone, in both of its texts alike. */
+function* readingsOf(edit: Edit): Generator<Edit & { slip?: string }> {
+  yield edit;
+  if (isNumbered(edit.old)) {
+    yield { ...edit, old: withoutNumbers(edit.old), new: withoutNumbers(edit.new), slip: 'line numbers' };
+  }
+  const old = unescaped(edit.old);
+  // A new text with real line breaks, beside an old one that has them escaped, was not escaped.
+  const isPlain = edit.new.includes('\n') && !edit.old.includes('\n') && old.includes('\n');
+  if (old !== edit.old) yield { ...edit, old, new: isPlain ? edit.new : unescaped(edit.new), slip: 'escapes' };
+}
+
+function unescaped(text: string): string {
+  return text.replace(/\\(.)/g, (sequence, letter: string) => ESCAPES[letter] ?? sequence);
+}
+
+/** Overlapping ones count, since they too make an edit ambiguous. */
+export function indexesOf(text: string, part: string): number[] {
+  const found: number[] = [];
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) found.push(at);
+  return found;
+}
+
+function exactMatches(text: string, edit: Edit): Splice[] {
+  return indexesOf(text, edit.old).map((start) => ({ start, end: start + edit.old.length, text: edit.new }));
+}
+
+/** One line with too little indentation matches exactly, and would leave the lines added after it too shallow. */
+function startsMidIndent(text: string, edit: Edit, [match, other]: Splice[]): boolean {
+  if (!match || other || !indentOf(edit.old) || /\n./.test(edit.old) || !/\n./.test(edit.new)) return false;
+  const before = text.slice(text.lastIndexOf('\n', match.start) + 1, match.start);
+  return before !== '' && bare(before) === '';
+}
+
+/** Matches whole lines whatever their indentation and trailing space, and fits the new lines to the file's style. */
+function lineMatches(text: string, edit: Edit): Splice[] {
+  const [old, fresh] = withoutBlankEnds(edit.old.split('\n'), edit.new ? edit.new.split('\n') : []);
+  if (!old.length) return [];
+  const lines = text.split('\n');
+  const firstLines = findLines(lines, old);
+  if (!firstLines.length) return [];
+  const style = styleOf(lines);
+  const [head, tail] = sharedEnds(old, fresh);
+  const splices: Splice[] = [];
+  let [line, start] = [0, 0];
+  for (const first of firstLines) {
+    for (; line < first; line++) start += (lines[line]?.length ?? 0) + 1;
+    const real = lines.slice(first, first + old.length);
+    const fitted = reindent({ old, real, fresh }, style);
+    // Even a match that cannot be fitted makes the others ambiguous.
+    if (!fitted) return [];
+    // The lines that the edit only repeats stay as they are, trailing space and all.
+    const result = [
+      ...real.slice(0, head),
+      ...fitted.slice(head, fresh.length - tail),
+      ...real.slice(real.length - tail),
+    ];
+    const end = start + real.join('\n').length;
+    splices.push({ start, end: result.length ? end : Math.min(end + 1, text.length), text: result.join('\n') });
+  }
+  return splices;
+}
+
+/** The indexes at which `wanted` starts in `lines`, space at the ends of each line aside. */
+function findLines(lines: string[], wanted: string[]): number[] {
+  const join = (some: string[]) => `\n${some.map(bare).join('\n')}\n`;
+  const haystack = join(lines);
+  let [line, at] = [0, 0];
+  return indexesOf(haystack, join(wanted)).map((index) => {
+    for (; at < index; line++) at = haystack.indexOf('\n', at + 1);
+    return line;
+  });
+}
+
+/** Drops the blank lines around the old text, and as many around the new. */
+function withoutBlankEnds(old: string[], fresh: string[]): [string[], string[]] {
+  const blanksAround = (lines: string[]): [number, number] => {
+    const first = lines.findIndex(bare);
+    return first < 0 ? [0, lines.length] : [first, lines.length - 1 - lines.findLastIndex(bare)];
+  };
+  const [lead, trail] = blanksAround(old);
+  const [freshLead, freshTrail] = blanksAround(fresh);
+  return [
+    old.slice(lead, old.length - trail),
+    fresh.slice(Math.min(lead, freshLead), fresh.length - Math.min(trail, freshTrail)),
+  ];
+}
