@@ -7,6 +7,8 @@ export interface SlashCommand {
   /** Such as `[focus]`. */
   argumentHint?: string;
   summary: string;
+  /** Runs at once, even during a request. Such a command opens no picker and leaves the session alone. */
+  anytime?: boolean;
   /** Runs between requests. A thrown `UserError` is shown as one line. */
   run(context: SlashContext): Promise<void> | void;
 }

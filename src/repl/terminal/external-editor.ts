@@ -1,0 +1,20 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { UserError } from '../../core/errors.js';
+
+/** Opens a text in the user's editor. It blocks, so that lcode neither draws nor reads keys meanwhile. */
+export function editExternally(text: string): string {
+  const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
+  const folder = mkdtempSync(join(tmpdir(), 'lcode-'));
+  const file = join(folder, 'prompt.md');
+  try {
+    writeFileSync(file, text);
+    const { status } = spawnSync('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit' });
+    if (status !== 0) throw new UserError(`The editor (${editor}) failed, so the draft is as it was. Check $EDITOR.`);
+    return new TextDecoder().decode(readFileSync(file)).trimEnd();
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
