@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { UsageError } from '../core/errors.js';
-import { type Layer, parseLayer } from './layer.js';
+import { type Layer, parseLayer, settingKey } from './layer.js';
 import type { SettingKey } from './settings.js';
 
 const MAX_BYTES = 1024 * 1024;
@@ -11,24 +11,36 @@ export function readSettingsFile(path: string): Layer {
   return parseLayer(parseToml(readText(path), path), path);
 }
 
-/** Sets one key, or with no value removes it. The file's other lines and comments stay as they are. */
-export async function writeSetting(path: string, key: SettingKey, value?: unknown): Promise<void> {
-  parseLayer({ [key]: value }, path);
+/** Sets one key. The file's other lines and comments stay as they are. */
+export async function writeSetting(path: string, key: SettingKey, value: unknown): Promise<void> {
+  parseLayer({ [key]: value }, 'lcode config set');
+  await replaceAssignment(path, key, [stringify({ [key]: value }).trim()]);
+}
+
+/** Removes a key, also a misspelt one, and says whether it was there. */
+export async function unsetSetting(path: string, name: string): Promise<boolean> {
+  const removed = /^[\w-]+$/.test(name) && (await replaceAssignment(path, name, []));
+  if (!removed) settingKey(name, 'lcode config unset');
+  return removed;
+}
+
+async function replaceAssignment(path: string, key: string, replacement: string[]): Promise<boolean> {
   const text = readText(path);
   parseToml(text, path);
-  const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const lines = text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : [];
-  const replacement = value === undefined ? [] : [stringify({ [key]: value }).trim()];
   const { start, end } = findAssignment(lines, key);
+  if (start === end && replacement.length === 0) return false;
   lines.splice(start, end - start, ...replacement);
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const { default: writeFileAtomic } = await import('write-file-atomic');
   mkdirSync(dirname(path), { recursive: true });
   await writeFileAtomic(path, lines.map((line) => line + newline).join(''));
+  return end > start;
 }
 
 /** The lines that assign a key, or the empty span at the end. */
 function findAssignment(lines: string[], key: string): { start: number; end: number } {
-  const assigns = new RegExp(`^\\s*["']?${key.replaceAll('_', '[-_]')}["']?\\s*=`, 'i');
+  const assigns = new RegExp(`^\\s*["']?${key.replace(/[-_]/g, '[-_]')}["']?\\s*=`, 'i');
   const start = lines.findIndex((line) => assigns.test(line));
   if (start < 0) return { start: lines.length, end: lines.length };
   let end = start + 1;

@@ -1,0 +1,23 @@
+import type { Message } from '../../core/conversation.js';
+import type { ContextUse } from '../../core/session.js';
+import type { Conversation } from '../conversation.js';
+import { budgetFor } from './budget.js';
+import { bytesOf, bytesOfMessage } from './meter.js';
+
+/** What fills the window, in parts that add up to the whole. */
+export function contextUse(conversation: Conversation): ContextUse {
+  const { window } = conversation.parts.model();
+  const request = conversation.chatRequest();
+  const tokensPerByte = conversation.tokens(request) / bytesOf(request);
+  const bytesBy = (role: Message['role']): number =>
+    request.messages.reduce((sum, message) => sum + (message.role === role ? bytesOfMessage(message) : 0), 0);
+  const bytes = {
+    'system prompt': Buffer.byteLength(request.system),
+    tools: Buffer.byteLength(JSON.stringify(request.tools)),
+    'your messages': bytesBy('user'),
+    replies: bytesBy('assistant'),
+    'tool output': bytesBy('tool'),
+  };
+  const parts = Object.entries(bytes).map(([label, size]) => ({ label, tokens: Math.round(size * tokensPerByte) }));
+  return { window, compactAt: budgetFor(window).compactAt, parts };
+}

@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../core/errors.js';
+import type { Emit } from '../core/events.js';
+import { ModelError } from '../core/model.js';
+import { makeRoom } from './context/compaction.js';
+import { bytesOf } from './context/meter.js';
+import type { Conversation } from './conversation.js';
+import { type Reply, streamReply } from './stream/reply.js';
+
+const MAX_RETRIES = 4;
+const MAX_OVERFLOWS = 3;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 120_000;
+
+interface Options {
+  think: boolean;
+  emit: Emit;
+  signal: AbortSignal;
+}
+
+/** Gets the model's next reply past all that is no slip of its own: a full window, a busy server, a lack of memory. */
+export async function nextReply(conversation: Conversation, { think, emit, signal }: Options): Promise<Reply> {
+  const warn = (text: string): void => emit({ type: 'notice', level: 'warning', text });
+  let retries = 0;
+  let overflows = 0;
+  while (true) {
+    const request = { ...(await makeRoom(conversation, signal)), think };
+    try {
+      return await streamReply(conversation, request, emit, signal);
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      emit({ type: 'discard' });
+      const model = conversation.parts.model();
+      if (error.kind === 'transient' && retries < MAX_RETRIES) await backOff(error, ++retries, emit, signal);
+      else if (error.kind === 'overflow' && overflows++ < MAX_OVERFLOWS) {
+        // The estimate was too low. Raising it makes the next round compact.
+        conversation.meter.learn(bytesOf(request), Math.max(model.window, conversation.tokens(request) * 1.2));
+      } else if (error.kind === 'out-of-memory') {
+        const smaller = model.shrink?.();
+        if (!smaller) throw new UserError(`${error.message}. Free some memory, or pick a model from \`lcode models\`.`);
+        conversation.pace.rewritten(0);
+        warn(`The model ran out of memory. Going on with ${smaller}.`);
+      } else if (error.kind === 'bad-schema' && (await conversation.withdrawExternalTools(signal))) {
+        warn(`The server rejected a tool's schema, so this session goes on without MCP tools. ${error.message}`);
+      } else throw error;
+    }
+  }
+}
+
+async function backOff(error: ModelError, attempt: number, emit: Emit, signal: AbortSignal): Promise<void> {
+  const jittered = FIRST_WAIT_MS * 2 ** (attempt - 1) * (1 + Math.random() / 2);
+  const waitMs = Math.round(Math.min(LONGEST_WAIT_MS, error.retryAfterMs ?? jittered));
+  emit({ type: 'activity', activity: { kind: 'retrying', reason: error.message, attempt, waitMs } });
+  await sleep(waitMs, undefined, { signal });
+}

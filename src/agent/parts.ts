@@ -1,0 +1,25 @@
+import type { Aids } from '../core/aids.js';
+import type { ChangeTracker } from '../core/changes.js';
+import type { Effect } from '../core/effect.js';
+import type { Emit } from '../core/events.js';
+import type { Model } from '../core/model.js';
+import type { Permissions, Ruling } from '../core/permission.js';
+import type { Tool } from '../core/tool.js';
+import type { ProjectFacts } from './system-prompt.js';
+
+/** Everything that the agent is handed. It touches the machine through these alone. */
+export interface AgentParts {
+  model(): Model;
+  think(): boolean;
+  tools(signal: AbortSignal): Promise<Tool[]>;
+  describeProject(): Promise<ProjectFacts>;
+  testCommand(): Promise<string | undefined>;
+  /** Cuts a tool's text to size. */
+  fitOutput(text: string, maxChars: number): Promise<string>;
+  permissions: Permissions;
+  tracker: ChangeTracker;
+  audit(effect: Effect, ruling: Ruling, outcome?: string): void;
+  aids: Aids;
+  maxSteps: number;
+  emit: Emit;
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Activity, Emit } from '../../core/events.js';
+import type { Model } from '../../core/model.js';
+
+const POLL_MS = 400;
+/** Ollama sends nothing while a call is being written, so a silence this long is taken for that. */
+const CALL_SILENCE_MS = 2500;
+
+/** Says what a silent server is doing, from the start of a request to its end. */
+export class Waiting {
+  #kind: Activity['kind'] | undefined;
+  #silence: NodeJS.Timeout | undefined;
+  readonly #firstChunk = new AbortController();
+
+  constructor(
+    private readonly emit: Emit,
+    model: Model,
+    reading: Extract<Activity, { kind: 'reading' }>,
+  ) {
+    this.#read(reading);
+    this.#watchLoading(model, reading).catch(() => {});
+  }
+
+  heard(kind: 'thinking' | 'answering' | 'writing-call'): void {
+    this.#firstChunk.abort();
+    this.#show({ kind });
+    this.#expectChunkIn(CALL_SILENCE_MS);
+  }
+
+  end(): void {
+    this.#firstChunk.abort();
+    clearTimeout(this.#silence);
+  }
+
+  #read(reading: Extract<Activity, { kind: 'reading' }>): void {
+    this.#show(reading);
+    if (reading.expectedMs !== undefined) this.#expectChunkIn(2 * reading.expectedMs + CALL_SILENCE_MS);
+  }
+
+  async #watchLoading(model: Model, reading: Extract<Activity, { kind: 'reading' }>): Promise<void> {
+    const { signal } = this.#firstChunk;
+    await sleep(POLL_MS, undefined, { signal });
+    while (model.isLoaded && !(await model.isLoaded(signal))) {
+      clearTimeout(this.#silence);
+      this.#show({ kind: 'loading-model' });
+      await sleep(POLL_MS, undefined, { signal });
+    }
+    if (this.#kind === 'loading-model') this.#read(reading);
+  }
+
+  #expectChunkIn(ms: number): void {
+    clearTimeout(this.#silence);
+    this.#silence = setTimeout(() => this.#show({ kind: 'writing-call' }), ms);
+  }
+
+  #show(activity: Activity): void {
+    if (activity.kind !== this.#kind) this.emit({ type: 'activity', activity });
+    this.#kind = activity.kind;
+  }
+}

@@ -1,0 +1,36 @@
+import type { Aid } from '../core/aids.js';
+import type { Outcome, ResultEntry } from '../core/entry.js';
+import type { Usage } from '../core/model.js';
+
+export type Stop = Pick<Outcome, 'status' | 'reason'> & { text?: string };
+
+/** lcode's own record of what a request did. */
+export class Tally {
+  readonly results: ResultEntry[] = [];
+  readonly mended: Aid[] = [];
+  steps = 0;
+  readonly #usage: Usage = { inputTokens: 0, outputTokens: 0, readMs: 0, writeMs: 0 };
+  readonly #startedAt = performance.now();
+
+  addUsage(usage: Usage): void {
+    for (const key of Object.keys(this.#usage) as (keyof Usage)[]) this.#usage[key] += usage[key];
+  }
+
+  outcome({ status, reason, text = '' }: Stop): Outcome {
+    const { results } = this;
+    return {
+      status,
+      text,
+      reason,
+      filesChanged: [...new Set(results.flatMap(({ changed }) => changed ?? []))],
+      commands: results.flatMap(({ subject, exitCode }) =>
+        exitCode === undefined ? [] : [{ command: subject, exitCode }],
+      ),
+      usage: this.#usage,
+      steps: this.steps,
+      toolErrors: results.filter(({ outcome }) => outcome === 'failed').length,
+      mended: this.mended,
+      elapsedMs: Math.round(performance.now() - this.#startedAt),
+    };
+  }
+}
