@@ -65,6 +65,8 @@ export class Agent {
     const request: RequestEntry = { type: 'request', id: randomUUID(), at: new Date().toISOString(), ...input };
     await conversation.refreshPrompt(signal);
     assertFits(conversation, request);
+    const news = parts.tracker.takeNews?.();
+    if (news) conversation.record({ type: 'note', from: 'lcode', text: news });
     conversation.record(request);
     parts.tracker.beginRequest(request);
     try {

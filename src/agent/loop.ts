@@ -109,8 +109,8 @@ export class Loop {
   async #runCalls(calls: ToolCall[], faults?: Map<string, string>): Promise<Stop | undefined> {
     const verdicts = [];
     for (const call of calls) {
- verdicts.push(this.#loopGuard.see(call, await this.#run(call, calls.length, faults?.get(call.id))));
-}
+      verdicts.push(this.#loopGuard.see(call, await this.#run(call, calls.length, faults?.get(call.id))));
+    }
     if (!this.#parts.aids.has('loop-guard')) return undefined;
     if (verdicts.at(-1) === 'stuck') {
       return { status: 'stuck', reason: 'The model kept making the same calls, with nothing changed.' };
@@ -147,7 +147,8 @@ export class Loop {
   async #handBackFailingTests(): Promise<boolean> {
     const { results, mended } = this.job.tally;
     const wanted = this.#parts.aids.has('auto-test') && this.#testHandbacks < MAX_TEST_HANDBACKS;
-    const command = wanted && results.some(({ changed }) => changed) && (await this.#parts.testCommand());
+    const changed = results.flatMap((result) => result.changed ?? []);
+    const command = wanted && changed.length > 0 && (await this.#parts.testCommand(changed));
     if (!command || !testsAreDue(results, command)) return false;
     const result = await this.#run({ id: newCallId(), name: 'bash', arguments: { command } });
     if (!testsFailed(result)) return false;

@@ -13,7 +13,8 @@ export interface AgentParts {
   think(): boolean;
   tools(signal: AbortSignal): Promise<Tool[]>;
   describeProject(): Promise<ProjectFacts>;
-  testCommand(): Promise<string | undefined>;
+  /** The command that tests these files. */
+  testCommand(changed: string[]): Promise<string | undefined>;
   /** Cuts a tool's text to size. */
   fitOutput(text: string, maxChars: number): Promise<string>;
   permissions: Permissions;
