@@ -13,7 +13,7 @@ export interface Feature {
   commands?(): SlashCommand[];
   mentionNames?(): string[];
   /** What `@name` stands for, if the name is this feature's. */
-  attach?(name: string, signal: AbortSignal): Promise<Attachment | undefined>;
+  attach?(name: string, signal: AbortSignal, maxChars?: number): Promise<Attachment | undefined>;
   close?(): void | Promise<void>;
 }
 

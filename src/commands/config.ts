@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { parse, stringify } from 'smol-toml';
+import { settingKey } from '../config/layer.js';
+import { type ConfigInput, loadConfig, projectSettingsPath, userSettingsPath } from '../config/load.js';
+import { userPaths } from '../config/paths.js';
+import { type SettingKey, settingsSchema } from '../config/settings.js';
+import { unsetSetting, writeSetting } from '../config/settings-file.js';
+import { oneLine, stripControls } from '../core/text.js';
+
+/** Lists each setting, its value and where that came from. */
+export async function showConfigCommand(input: ConfigInput): Promise<number> {
+  const { settings, sources, paths, project, trusted, ollamaUrl } = loadConfig(input);
+  const rows = (Object.keys(settingsSchema.shape) as SettingKey[]).map((key) => {
+    const value = settings[key];
+    const assignment = value === undefined ? key : oneLine(stringify({ [key]: value }), 1000);
+    return `${assignment.padEnd(38)} # ${sources[key] ?? (value === undefined ? 'not set' : 'default')}`;
+  });
+  const ignored = !trusted && existsSync(projectSettingsPath(project));
+  const footer = [
+    `Your settings: ${userSettingsPath(paths)}`,
+    `Ollama: ${ollamaUrl}`,
+    `This project is ${trusted ? 'trusted' : 'not trusted'}${ignored ? ', so its .lcode/config.toml is ignored' : ''}.`,
+  ];
+  console.log(stripControls([...rows, '', ...footer].join('\n')));
+  return 0;
+}
+
+export async function setConfigCommand(name: string, text: string): Promise<number> {
+  const key = settingKey(name, 'lcode config set');
+  const path = userSettingsPath(userPaths());
+  // Quotes and brackets seldom survive the shell, so the first reading that the setting takes is the one meant.
+  const readings = [asToml(text), text, [text], text.split(/\s*,\s*/)];
+  const value = readings.find((reading) => settingsSchema.shape[key].safeParse(reading).success) ?? text;
+  await writeSetting(path, key, value);
+  console.log(stripControls(`Set ${stringify({ [key]: value }).trim()} in ${path}.`));
+  return 0;
+}
+
+export async function unsetConfigCommand(name: string): Promise<number> {
+  const path = userSettingsPath(userPaths());
+  const removed = await unsetSetting(path, name);
+  console.log(stripControls(removed ? `Removed ${name} from ${path}.` : `${name} was not set in ${path}.`));
+  return 0;
+}
+
+function asToml(text: string): unknown {
+  try {
+    return parse(`value = ${text}`).value;
+  } catch {
+    return text;
+  }
+}
