@@ -2,16 +2,15 @@ import { chmodSync, chownSync, mkdirSync, renameSync, rmdirSync, rmSync, symlink
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../core/errors.js';
 import { type Blobs, hashOf } from './blobs.js';
-import { type Change, type PathState, parentsOf, sameState } from './change.js';
-import { locate, rawName, readState, statsAt } from './disk.js';
+import { type Change, type PathState, sameState } from './change.js';
+import { directStats, locate, rawName, readState, statsAt } from './disk.js';
 
 /** One fixed name, so that the next attempt clears away what a kill left. */
 const DRAFT_NAME = '.lcode-restoring';
 
 /** Makes moves that are sorted by path. It goes by what is on disk, so it can run again after being cut short. */
 export function applyMoves(project: string, moves: Change[], blobs: Blobs): void {
-  const isReal = (path: string) => statsAt(locate(project, path))?.isDirectory();
-  const statsOf = (path: string) => (parentsOf(path).every(isReal) ? statsAt(locate(project, path)) : undefined);
+  const statsOf = (path: string) => directStats(project, path);
   const innermostFirst = moves.toReversed();
 
   for (const { path, after } of moves) {

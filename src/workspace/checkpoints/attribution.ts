@@ -12,6 +12,7 @@ import type { Tree } from './tree.js';
 const BRIEF_MS = 1000;
 /** File clocks lag behind ours by up to a tick. */
 const CLOCK_LAG_MS = 25;
+const AFTER_KILL = 'may have changed after lcode was stopped';
 
 const WRITER = /^\s*(?:git\s+(?:rm|mv|restore|checkout)|rm|rmdir|mv|touch|mkdir|chmod|tee|(?:sed|perl)\b.*\s-\w*i)\b/;
 const COPIER = /^\s*(?:cp|ln)\s/;
@@ -51,7 +52,7 @@ export function findChanges(before: Tree, after: Tree, run: CommandRun): Finding
 /** For a file tool's write that lcode did not live to see the end of. */
 export function doubtAfterKill(project: string, path: string, startedMs: number): string | undefined {
   const changedMs = statsAt(locate(project, path))?.ctimeMs ?? 0;
-  return changedMs < startedMs + BRIEF_MS ? undefined : 'may have changed after lcode was stopped';
+  return changedMs < startedMs + BRIEF_MS ? undefined : AFTER_KILL;
 }
 
 function* differencesOf(before: Tree, after: Tree): Generator<Change> {
@@ -78,12 +79,17 @@ function wasMovedHere({ path, before }: Change, { project, startedMs }: CommandR
 
 function doubtAbout(change: Change, run: CommandRun, targets: string[]): string | undefined {
   const { project, command, startedMs, endedMs } = run;
-  if (!touchesFile(change) || (endedMs !== undefined && endedMs - startedMs < BRIEF_MS)) return undefined;
+  if (!touchesFile(change)) return undefined;
   const isNamed = [...parentsOf(change.path), change.path].some(
     (path) => targets.includes(path) || targets.includes(basename(path)),
   );
-  if (endedMs !== undefined) return isNamed ? undefined : `changed while \`${oneLine(command, 40)}\` ran`;
-  return doubtAfterKill(project, change.path, isNamed ? startedMs : -Infinity);
+  if (endedMs === undefined) return isNamed ? doubtAfterKill(project, change.path, startedMs) : AFTER_KILL;
+  // Taking the trees takes time too. A file that only moved along with its folder keeps its old date.
+  const changedMs = statsAt(locate(project, change.path))?.ctimeMs ?? startedMs;
+  const isEarly = changedMs < startedMs - CLOCK_LAG_MS && change.before.kind !== 'absent';
+  const isLate = changedMs > endedMs + CLOCK_LAG_MS;
+  const isSure = !isEarly && !isLate && (isNamed || endedMs - startedMs < BRIEF_MS);
+  return isSure ? undefined : `changed around the time that \`${oneLine(command, 40)}\` ran`;
 }
 
 /** The paths that a command plainly writes to. One that is missed costs a question at undo, and nothing more. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { codeOf } from '../../core/errors.js';
-import { ABSENT, type PathState } from './change.js';
+import { ABSENT, type PathState, parentsOf } from './change.js';
 
 export const MIB = 1024 * 1024;
 /** The largest file that is copied when it is certain to be overwritten. */
@@ -40,6 +40,12 @@ export function statsAt(location: string | Buffer): Stats | undefined {
     if (['ENOTDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG'].includes(codeOf(error) ?? '')) return undefined;
     throw error;
   }
+}
+
+/** Nothing, too, where the way leads through a link: that is another file, perhaps outside the project. */
+export function directStats(project: string, path: string): Stats | undefined {
+  const isDirect = parentsOf(path).every((parent) => statsAt(locate(project, parent))?.isDirectory());
+  return isDirect ? statsAt(locate(project, path)) : undefined;
 }
 
 export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {

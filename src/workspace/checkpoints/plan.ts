@@ -1,26 +1,28 @@
 import { ABSENT, type Change, type PathState, parentsOf, sameState } from './change.js';
-import { type Keep, locate, namesIn, readState, statsAt } from './disk.js';
+import { directStats, type Keep, locate, namesIn, readState } from './disk.js';
 
 /** How to take changes back. Each move's `before` is what is there now, and its `doubt` makes it a conflict. */
 export function planReversal(project: string, changes: Change[], unfinished: Change[], keep: Keep): Change[] {
-  const isFolder = (path: string) => statsAt(locate(project, path))?.isDirectory();
-  // What is reached through a link is another file, perhaps outside the project.
-  const read = (path: string) => (parentsOf(path).every(isFolder) ? readState(locate(project, path), keep) : ABSENT);
+  const read = (path: string) => (directStats(project, path) ? readState(locate(project, path), keep) : ABSENT);
   const begun = new Map(unfinished.map((move) => [move.path, move]));
   const moves = new Map(changes.map((change) => [change.path, moveFor(change, read(change.path), begun)]));
-  for (const { path, after } of [...moves.values()]) {
-    for (const parent of after.kind === 'absent' ? [] : parentsOf(path)) {
-      if (moves.has(parent) || isFolder(parent)) continue;
-      const before = read(parent);
-      const doubt = before.kind === 'absent' ? undefined : 'is no longer a folder';
-      moves.set(parent, { path: parent, before, after: { kind: 'folder', mode: 0o755 }, doubt });
+  for (const move of [...moves.values()].filter(({ after }) => after.kind !== 'absent')) {
+    for (const parent of parentsOf(move.path)) {
+      const planned = moves.get(parent)?.after.kind ?? 'absent';
+      if (planned !== 'absent') continue;
+      if (directStats(project, parent)?.isDirectory()) moves.delete(parent);
+      else moves.set(parent, makeFolder(parent, read(parent)));
     }
   }
   for (const move of moves.values()) {
-    const isInTheWay = !move.doubt && move.after.kind !== 'absent' && isBlocked(project, move, moves);
-    if (isInTheWay) move.doubt = 'is now a folder with other files in it';
+    if (isBlocked(project, move, moves)) move.doubt ??= 'other files are in its way';
   }
   return [...moves.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function makeFolder(path: string, before: PathState): Change {
+  const doubt = before.kind === 'absent' ? undefined : 'is no longer a folder';
+  return { path, before, after: { kind: 'folder', mode: 0o755 }, doubt };
 }
 
 function moveFor(change: Change, now: PathState, begun: Map<string, Change>): Change {
@@ -38,20 +40,22 @@ function moveFor(change: Change, now: PathState, begun: Map<string, Change>): Ch
 }
 
 /** The moves that are left when those in doubt are not made. */
-export function withoutDoubtful(moves: Change[], isDoubtful: (move: Change) => boolean): Change[] {
-  const walls = new Set(
-    moves.flatMap((move) => (isDoubtful(move) && move.before.kind !== 'folder' ? [move.path] : [])),
-  );
-  return moves.filter((move) => !isDoubtful(move) && !parentsOf(move.path).some((parent) => walls.has(parent)));
+export function withoutDoubtful(moves: Change[]): Change[] {
+  const walls = new Set(moves.flatMap(({ path, before, doubt }) => (doubt && before.kind !== 'folder' ? [path] : [])));
+  return moves.filter(({ path, doubt }) => !doubt && !parentsOf(path).some((parent) => walls.has(parent)));
 }
 
-/** Whether a folder that has to go holds something that stays. lcode never deletes a folder with its contents. */
+/** Whether a file or link cannot go where it should. lcode never deletes a folder with its contents. */
 export function isBlocked(project: string, { path, after }: Change, moves: Map<string, Change>): boolean {
-  const location = locate(project, path);
-  if (after.kind === 'folder' || moves.get(path)?.before.kind !== 'folder') return false;
-  if (!statsAt(location)?.isDirectory()) return false;
-  return namesIn(location).some((name) => {
-    const inner = moves.get(`${path}/${name}`);
-    return inner?.after.kind !== 'absent' || isBlocked(project, inner, moves);
+  if (after.kind === 'absent') return false;
+  if (parentsOf(path).some((parent) => (moves.get(parent)?.after.kind ?? 'folder') !== 'folder')) return true;
+  return after.kind !== 'folder' && holdsWhatStays(project, path, moves);
+}
+
+function holdsWhatStays(project: string, path: string, moves: Map<string, Change>): boolean {
+  if (!directStats(project, path)?.isDirectory()) return false;
+  return namesIn(locate(project, path)).some((name) => {
+    const inner = `${path}/${name}`;
+    return moves.get(inner)?.after.kind !== 'absent' || holdsWhatStays(project, inner, moves);
   });
 }

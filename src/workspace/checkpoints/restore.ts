@@ -15,8 +15,11 @@ export interface Conflict {
   why: string;
 }
 
-/** Decides about files that may hold the user's work. To throw, or to give nothing, leaves every file as it is. */
-export type Resolve = (conflicts: Conflict[]) => Promise<'keep' | 'overwrite' | undefined>;
+/** What to do with files that may hold the user's work. */
+type Choice = 'keep' | 'overwrite';
+
+/** A choice made beforehand, or a way to ask for one. To give none leaves every file as it is. */
+export type Resolve = Choice | ((conflicts: Conflict[]) => Promise<Choice | undefined>);
 
 export interface Restored {
   direction: 'undo' | 'redo';
@@ -74,24 +77,18 @@ async function reverse(store: Store, reversal: Reversal, resolve: Resolve): Prom
   const { direction, steps, requests, timeline } = reversal;
   const changes = netChanges(steps.flatMap((step) => step.changes));
   const plan = () => planReversal(store.project, changes, timeline.unfinished, (bytes) => store.blobs.put(bytes));
-  const isConflict = (move: Change) => move.doubt !== undefined && !move.ignored;
-
-  let planned = plan();
-  let choice: Awaited<ReturnType<Resolve>>;
-  // An answer takes time and covers only the files that were named, so look again after it.
-  for (let named = new Set<string>(); planned.some((move) => isConflict(move) && !named.has(move.path)); ) {
-    const conflicts = planned.filter(isConflict);
-    choice = await resolve(conflicts.map(({ path, doubt = '' }) => ({ path: path.toWellFormed(), why: doubt })));
-    if (!choice) return undefined;
-    named = new Set(conflicts.map(({ path }) => path));
-    planned = plan();
-  }
-  const moves = withoutDoubtful(planned, (move) => !!move.doubt && !(choice === 'overwrite' && isConflict(move)));
+  const agreed = await agreeOn(plan, resolve);
+  if (!agreed) return undefined;
+  const { planned, moves } = agreed;
   checkPossible(store, moves);
 
   const number = store.addStep({ type: direction, at: new Date().toISOString(), reverts: steps.map((s) => s.number) });
   const made = moves.filter(({ before, after }) => !sameState(before, after));
-  const backup = backUp(store, number, made.filter(isConflict));
+  const backup = backUp(
+    store,
+    number,
+    made.filter((move) => move.doubt),
+  );
   const recorded = made.map(({ doubt: _, ...move }) => move);
   appendRecord(store.journalPath(number), { type: 'changes', changes: recorded, uncovered: [] });
   try {
@@ -115,6 +112,22 @@ async function reverse(store: Store, reversal: Reversal, resolve: Resolve): Prom
   };
 }
 
+async function agreeOn(plan: () => Change[], resolve: Resolve) {
+  let planned = plan();
+  let choice = typeof resolve === 'string' ? resolve : undefined;
+  let named = new Set<string>();
+  // Logs and build products change all the time, so they alone are worth no question: they stay as they are.
+  while (typeof resolve !== 'string' && planned.some((move) => move.doubt && !move.ignored && !named.has(move.path))) {
+    const conflicts = planned.flatMap(({ path, doubt }) => (doubt ? [{ path, why: doubt }] : []));
+    choice = await resolve(conflicts);
+    if (!choice) return undefined;
+    // An answer takes time and covers only the files that were named, so look again.
+    named = new Set(conflicts.map(({ path }) => path));
+    planned = plan();
+  }
+  return { planned, moves: choice === 'overwrite' ? planned : withoutDoubtful(planned) };
+}
+
 /** Finds out before the first write what would stop a later one. */
 function checkPossible({ project, blobs }: Store, moves: Change[]): void {
   const byPath = new Map(moves.map((move) => [move.path, move]));
@@ -127,10 +140,7 @@ function checkPossible({ project, blobs }: Store, moves: Change[]): void {
     'the saved copy of %s is missing or damaged',
   );
   refuseIf(({ before }) => before.kind === 'unsaved', 'lcode cannot keep a copy of %s. Move it away, and try again');
-  refuseIf(
-    (move) => move.after.kind !== 'absent' && isBlocked(project, move, byPath),
-    'a folder with other files in it stands at %s. Move it away, and try again',
-  );
+  refuseIf((move) => isBlocked(project, move, byPath), 'other files are in the way of %s. Move them, and try again');
 }
 
 /** Plain copies outlast the chance to redo, and need no lcode to be read. */
