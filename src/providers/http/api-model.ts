@@ -1,0 +1,47 @@
+import { type Capabilities, type ChatRequest, type Model, ModelError, type ReplyChunk } from '../../core/model.js';
+import { asModelError, incompleteReply, rejectsTools } from './errors.js';
+import type { ServedModel } from './served-model.js';
+
+export type Fields = Record<string, unknown>;
+
+/** What differs between the two APIs. */
+export interface Dialect {
+  /** The fields that a request can do without, and that not every server takes. */
+  extras(request: ChatRequest): Fields;
+  /** Streams one reply, with no `end` if it was not finished. */
+  send(request: ChatRequest, extras: Fields, signal: AbortSignal): AsyncIterable<ReplyChunk>;
+}
+
+/** A model behind an OpenAI-compatible or Anthropic server. */
+export function apiModel(served: ServedModel, dialect: Dialect): Model {
+  const { endpoint, name, window, remoteHost } = served;
+  const can: Capabilities = { ...served.can };
+  const refused = new Set<string>();
+
+  /** A server that names a field in its refusal gets the loop's next try, and all later requests, without it. */
+  function learnFrom(error: ModelError, extras: Fields): ModelError {
+    if (error.kind !== 'fatal') return error;
+    const named = Object.keys(extras).filter((key) => error.message.includes(key.replace('_kwargs', '')));
+    for (const key of named) refused.add(key);
+    const losesTools = can.tools && rejectsTools(error);
+    if (losesTools) can.tools = false;
+    return named.length || losesTools ? new ModelError('transient', error.message, 0) : error;
+  }
+
+  async function* chat(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ReplyChunk> {
+    const wanted = Object.entries(dialect.extras(request));
+    const extras = Object.fromEntries(wanted.filter(([key, value]) => value !== undefined && !refused.has(key)));
+    try {
+      for await (const chunk of dialect.send(request, extras, signal)) {
+        yield chunk;
+        if (chunk.type === 'end') return;
+      }
+      throw incompleteReply(endpoint);
+    } catch (error) {
+      signal.throwIfAborted();
+      throw learnFrom(asModelError(endpoint, error), extras);
+    }
+  }
+
+  return { name, window, can, remoteHost, chat };
+}

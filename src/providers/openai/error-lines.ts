@@ -1,0 +1,25 @@
+import type { Fetch } from '../http/transport.js';
+
+/** Older llama.cpp reports a failure in an `error:` field, which readers of event streams skip. This makes it data. */
+export function withErrorLines(fetch: Fetch): Fetch {
+  return async (url, init) => {
+    const { body } = await fetch(url, init);
+    let pending = '';
+    const rewrite = new TransformStream<string, string>({
+      transform(text, output) {
+        const end = text.lastIndexOf('\n') + 1;
+        if (end) output.enqueue(asData(pending + text.slice(0, end)));
+        pending = end ? text.slice(end) : pending + text;
+      },
+      // An event counts only once a blank line follows it, and servers leave out the last.
+      flush: (output) => output.enqueue(`${asData(pending)}\n\n`),
+    });
+    return new Response(
+      body?.pipeThrough(new TextDecoderStream()).pipeThrough(rewrite).pipeThrough(new TextEncoderStream()),
+    );
+  };
+}
+
+function asData(lines: string): string {
+  return lines.replace(/(^|\n)error: ?([^\r\n]*)/g, (_, start, error) => `${start}data: ${JSON.stringify({ error })}`);
+}
