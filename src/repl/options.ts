@@ -18,5 +18,5 @@ export interface ReplOptions {
   open(face: { emit: Emit; ask: Ask; signal: AbortSignal }): Promise<Session>;
   commands(session: Session | undefined): SlashCommand[];
   /** The project's files, for completing `@`. */
-  listFiles(signal: AbortSignal): Promise<string[]>;
+  listFiles(): Promise<string[]>;
 }

@@ -48,8 +48,7 @@ export class Repl implements Painter {
     this.#prompt = new Prompt({
       historyPath: options.historyPath,
       commands,
-      listNames: async () =>
-        (await options.listFiles(this.#lifetime.signal)).concat(this.#session?.mentionNames() ?? []),
+      listNames: async () => (await options.listFiles()).concat(this.#session?.mentionNames() ?? []),
       warn: (text) => this.#print({ kind: 'notice', level: 'warning', text }),
       changed: this.screen.refresh,
     });

@@ -78,7 +78,9 @@ function cutCode(token: Token, text: string): Cut | undefined {
   const lines = text.slice(opening.length, -1).split('\n');
   if (lines.some((line) => line.trim().startsWith(fence))) return undefined;
   const definition = lines.findLastIndex((line, index) => lines[index - 1] === '' && /^\S/.test(line));
-  const at = lines.length > MAX_CODE_LINES ? lines.length - 1 : definition;
+  const limit = lines.length > MAX_CODE_LINES ? lines.length - 1 : definition;
+  // Blank lines go with what follows them, since a block is drawn without its trailing ones.
+  const at = lines.findLastIndex((line, index) => index < limit && line.trim()) + 1;
   if (at < 1) return undefined;
   return {
     head: `${opening}${lines.slice(0, at).join('\n')}\n${fence}`,

@@ -25,11 +25,12 @@ export function toRows(text: string, width: number): Row[] {
     let [start, used] = [0, 0];
     for (const { segment, index } of line ? graphemes(line) : []) {
       used += widthOf(segment);
-      if (used <= width || index === start) continue;
-      const end = start + (line.slice(start, index).lastIndexOf(' ') + 1 || index - start);
-      rows.push({ start: offset + start, text: line.slice(start, end) });
-      start = end;
-      used = widthOf(line.slice(start, index) + segment);
+      while (used > width && index > start) {
+        const end = start + (line.slice(start, index).lastIndexOf(' ') + 1 || index - start);
+        rows.push({ start: offset + start, text: line.slice(start, end) });
+        start = end;
+        used = widthOf(line.slice(start, index) + segment);
+      }
     }
     rows.push({ start: offset + start, text: line.slice(start) });
     offset += line.length + 1;

@@ -19,7 +19,8 @@ export function drawActivity(
 ): string[] {
   const spinner = style.cyan(SPINNER[Math.floor(now / SPINNER_MS) % SPINNER.length]);
   const expected = activity.kind === 'reading' ? (activity.expectedMs ?? 0) : 0;
-  const estimate = expected >= Math.max(1000, now - since) ? ` of about ${seconds(expected + 500)}` : '';
+  const estimate =
+    expected >= Math.max(1000, now - since) ? ` of about ${seconds(Math.round(expected / 1000) * 1000)}` : '';
   const time = `${DOT}${seconds(now - since)}${estimate}`;
   const tail = canStop && width >= 60 ? `${time}${DOT}Esc to interrupt` : time;
   const lines = safe(output)

@@ -46,14 +46,18 @@ function nameOf({ oldFileName = '', newFileName = '' }: StructuredPatch): string
 }
 
 function drawHunks(hunks: StructuredPatchHunk[], width: number): string[] {
-  const lines = hunks.flatMap((hunk, index) => [...(index > 0 ? [{ sign: ' ', text: '⋮' }] : []), ...numbered(hunk)]);
-  const numberedLines = lines.filter((line): line is Required<DiffLine> => 'number' in line);
+  const lines: DiffLine[] = hunks.flatMap((hunk, index) => [
+    ...(index > 0 ? [{ sign: ' ', text: '⋮' }] : []),
+    ...numbered(hunk),
+  ]);
   // Where every line ends in CRLF, that is the file's habit and no part of the change.
-  const crlf = numberedLines.every(({ text }, index) => text.endsWith('\r') || index === numberedLines.length - 1);
+  const crlf = lines.every(
+    ({ text, number }, index) => !number || text.endsWith('\r') || lines[index + 1]?.sign === '\\',
+  );
   for (const line of lines) line.text = reveal(crlf ? line.text.replace(/\r$/, '') : line.text);
   if (lines.length <= MAX_MARKED_LINES) markWords(lines);
-  const digits = String(numberedLines.reduce((most, { number }) => Math.max(most, number), 0)).length;
-  return lines.flatMap(({ sign, number, text }: DiffLine) => {
+  const digits = String(lines.reduce((most, { number = 0 }) => Math.max(most, number), 0)).length;
+  return lines.flatMap(({ sign, number, text }) => {
     const paint = sign === '+' ? style.green : sign === '-' ? style.red : style.dim;
     return fold(text, width - digits - 3).map((row, index) => {
       const gutter = String(index === 0 ? (number ?? '') : '').padStart(digits);

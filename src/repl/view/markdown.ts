@@ -83,7 +83,7 @@ function drawBlock(token: MarkedToken, width: number): string[] {
 function drawCode(token: Tokens.Code, width: number): string[] {
   // With no language named, the highlighter would try every one that it knows.
   const lang = token.lang?.split(/\W/)[0]?.toLowerCase() || 'text';
-  const lines = render({ ...token, lang }).split('\n');
+  const lines = render({ ...token, lang, text: token.text.trimEnd() }).split('\n');
   return hang(
     ' '.repeat(GUTTER),
     lines.flatMap((line) => fold(line, width - GUTTER)),
