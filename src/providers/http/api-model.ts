@@ -32,7 +32,8 @@ export function apiModel(served: ServedModel, dialect: Dialect): Model {
     const wanted = Object.entries(dialect.extras(request));
     const extras = Object.fromEntries(wanted.filter(([key, value]) => value !== undefined && !refused.has(key)));
     try {
-      for await (const chunk of dialect.send(request, extras, signal)) {
+      // A signal of its own, because the SDKs leave their listeners on the one that they are given.
+      for await (const chunk of dialect.send(request, extras, AbortSignal.any([signal]))) {
         yield chunk;
         if (chunk.type === 'end') return;
       }

@@ -21,5 +21,5 @@ export function withErrorLines(fetch: Fetch): Fetch {
 }
 
 function asData(lines: string): string {
-  return lines.replace(/(^|\n)error: ?([^\r\n]*)/g, (_, start, error) => `${start}data: ${JSON.stringify({ error })}`);
+  return lines.replace(/(^|\n)error: ?(\{[^\r\n]*)/g, '$1data: {"error":$2}');
 }
