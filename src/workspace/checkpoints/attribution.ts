@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { oneLine } from '../../core/text.js';
 import { ABSENT, type Change, parentsOf, sameState, touchesFile } from './change.js';
 import { locate, statsAt } from './disk.js';
+import { type Forecast, forecast } from './forecast.js';
 import type { Findings } from './step.js';
 import type { Tree } from './tree.js';
 
@@ -14,9 +15,6 @@ const BRIEF_MS = 1000;
 const CLOCK_LAG_MS = 25;
 const AFTER_KILL = 'may have changed after lcode was stopped';
 
-const WRITER = /^\s*(?:git\s+(?:rm|mv|restore|checkout)|rm|rmdir|mv|touch|mkdir|chmod|tee|(?:sed|perl)\b.*\s-\w*i)\b/;
-const COPIER = /^\s*(?:cp|ln)\s/;
-
 export interface CommandRun {
   project: string;
   command: string;
@@ -28,7 +26,7 @@ export interface CommandRun {
 /** Works out what a command did from the trees around it, and marks what may have been the user's doing. */
 export function findChanges(before: Tree, after: Tree, run: CommandRun): Findings & { paths: string[] } {
   const found = { changes: [] as Change[], uncovered: [] as string[], paths: [] as string[] };
-  const targets = targetsOf(run.command);
+  const foreseen = forecast(run.command, run.project);
   const differences = [...differencesOf(before, after)];
   const replaced = new Set(differences.map((change) => (change.before.kind === 'file' ? change.before.hash : '')));
   for (const change of differences) {
@@ -40,9 +38,9 @@ export function findChanges(before: Tree, after: Tree, run: CommandRun): Finding
       if (!isClosed && !change.ignored) found.uncovered.push(`${path} (${is.why})`);
     } else if (is.kind === 'file' && !replaced.has(is.hash) && wasMovedHere(change, run)) {
       found.changes.push({ ...change, doubt: 'moved here from a place that has no checkpoint' });
-    } else found.changes.push({ ...change, doubt: doubtAbout(change, run, targets) });
+    } else found.changes.push({ ...change, doubt: doubtAbout(change, run, foreseen) });
   }
-  for (const target of targets) {
+  for (const target of foreseen.targets) {
     const folder = parentsOf(target).find((path) => before.get(path)?.closed && after.has(path));
     if (folder) found.uncovered.push(`${target} (inside ${folder}/, of which no copy is kept)`);
   }
@@ -77,7 +75,7 @@ function wasMovedHere({ path, before }: Change, { project, startedMs }: CommandR
   return stats !== undefined && (stats.birthtimeMs || stats.mtimeMs) < startedMs - CLOCK_LAG_MS;
 }
 
-function doubtAbout(change: Change, run: CommandRun, targets: string[]): string | undefined {
+function doubtAbout(change: Change, run: CommandRun, { targets, complete }: Forecast): string | undefined {
   const { project, command, startedMs, endedMs } = run;
   if (!touchesFile(change)) return undefined;
   const isNamed = [...parentsOf(change.path), change.path].some(
@@ -88,17 +86,6 @@ function doubtAbout(change: Change, run: CommandRun, targets: string[]): string 
   const changedMs = statsAt(locate(project, change.path))?.ctimeMs ?? startedMs;
   const isEarly = changedMs < startedMs - CLOCK_LAG_MS && change.before.kind !== 'absent';
   const isLate = changedMs > endedMs + CLOCK_LAG_MS;
-  const isSure = !isEarly && !isLate && (isNamed || endedMs - startedMs < BRIEF_MS);
+  const isSure = !isEarly && !isLate && (isNamed || (!complete && endedMs - startedMs < BRIEF_MS));
   return isSure ? undefined : `changed around the time that \`${oneLine(command, 40)}\` ran`;
-}
-
-/** The paths that a command plainly writes to. One that is missed costs a question at undo, and nothing more. */
-function targetsOf(command: string): string[] {
-  const wordsOf = (text: string) => text.match(/"[^"]*"|'[^']*'|[^\s<>]+/g) ?? [];
-  const words = command.split(/[;&|\n]/).flatMap((part) => {
-    const [own = '', ...redirects] = part.split('>');
-    const written = WRITER.test(own) ? wordsOf(own).slice(1) : COPIER.test(own) ? wordsOf(own).slice(-1) : [];
-    return [...written, ...redirects.flatMap((text) => wordsOf(text).slice(0, 1))];
-  });
-  return [...new Set(words.map((word) => word.replace(/^["']?(?:\.\/)?|\/?["']?$/g, '')))];
 }

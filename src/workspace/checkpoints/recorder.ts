@@ -9,6 +9,7 @@ import { findChanges } from './attribution.js';
 import { hashOf } from './blobs.js';
 import { type Change, type PathState, parentsOf, sameState, touchesFile } from './change.js';
 import { type Keep, locate, readState, statsAt } from './disk.js';
+import { forecast } from './forecast.js';
 import { listOf } from './list-of.js';
 import { pruneIfDue } from './prune.js';
 import { Snapshots } from './snapshots.js';
@@ -105,6 +106,8 @@ export class Recorder implements ChangeTracker {
   }
 
   async #watchCommand(command: string, signal: AbortSignal): Promise<Finish> {
+    const { targets, complete } = forecast(command, this.#store.project);
+    if (complete && targets.length === 0) return async () => [];
     const giveUp = (reason: string): string[] => {
       this.#report({ changes: [], uncovered: [`what commands change (${reason})`] });
       return [];

@@ -47,7 +47,7 @@ test("undo takes back the model's changes byte for byte, and none of the user's"
         const before = filesOf(w);
         const work = () => perform(w.project, op);
         if (op.by === 'user') work();
-        else if (op.by === 'command' || op.kind === 'rename') await w.model.run(`mv ${op.path} ${op.other}`, work);
+        else if (op.by === 'command' || op.kind === 'rename') await w.model.run(`mv "${op.path}" "${op.other}"`, work);
         else await w.model.call({ kind: 'write', realPath: join(w.project, op.path) }, work);
         for (const [name, now] of Object.entries(filesOf(w))) {
           if (op.by === 'user' || now === before[name]) continue;

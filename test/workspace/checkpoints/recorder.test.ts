@@ -9,6 +9,7 @@ const limited = (limits) => ({ limits: { ...TREE_LIMITS, ...limits } });
 test('a read leaves no trace', async () => {
   const w = createProject({ a: '1' });
   expect(await w.request((model) => model.call({ kind: 'read' }, () => {}))).toEqual([]);
+  expect(await w.request((model) => model.run('ls | wc -l'))).toEqual([]);
   expect(existsSync(join(w.root, 'state'))).toBe(false);
 });
 
@@ -46,7 +47,7 @@ test('the first snapshot is taken while the model thinks, and files are not read
   await w.request(async (model) => {
     expect(put).not.toHaveBeenCalled();
     await expect.poll(() => put.mock.calls.length).toBe(2);
-    await model.run('true');
+    await model.run('test -e .');
   });
   expect(put).toHaveBeenCalledTimes(2);
 });
@@ -54,7 +55,7 @@ test('the first snapshot is taken while the model thinks, and files are not read
 test('a store deleted between requests is filled again', async () => {
   const w = createProject({ a: '1' });
   w.sh('sleep 0.05');
-  await w.request((model) => model.run('true'));
+  await w.request((model) => model.run('test -e .'));
   rmSync(join(w.root, 'state'), { recursive: true });
   await w.request((model) => model.run('rm a'));
   await w.undo();

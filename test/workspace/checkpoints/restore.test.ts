@@ -111,6 +111,15 @@ describe("the user's work", () => {
     expect(w.read('test_a.py')).toBe('mine');
   });
 
+  test('a file saved during a brief command that plainly writes elsewhere is not taken for its work', async () => {
+    const w = createProject({ u: '1' });
+    await w.request(async (model) => {
+      await model.run('sleep 0.2', () => w.write({ v: 'mine' }));
+      await model.run('touch a; sleep 0.2', () => w.write({ a: '', u: 'mine' }));
+    });
+    expect(await w.undo()).toEqual({ conflicts: ['u'] });
+  });
+
   test('an ignored log that has grown since is left alone without a question', async () => {
     const w = createProject({ '.gitignore': '*.log\n', a: '1' });
     await w.request((model) => model.run('echo 2 | tee a dev.log'));
@@ -166,7 +175,7 @@ describe("the user's work", () => {
   test('repositories are not touched, and one with no commit spoils no snapshot', async () => {
     const w = createProject({ 'a.txt': '1', 'u.txt': '1' });
     w.sh('git init -q; git add -A; git commit -qm first');
-    await w.request((model) => model.run('true'));
+    await w.request((model) => model.run('test -e .'));
     w.sh('git init -q sub; echo mine > u.txt');
     const before = w.picture();
     await w.request((model) => model.run('echo 2 > a.txt'));
@@ -187,7 +196,7 @@ describe('the order of steps', () => {
   test('undo steps back past requests that changed nothing, and redo returns in order', async () => {
     const w = createProject({ a: '0' });
     for (const text of ['1', '2']) await w.request((model) => model.write('a', text));
-    await w.request((model) => model.run('ls'));
+    await w.request((model) => model.run('test -e .'));
     const seen = [];
     for (const action of [w.undo, w.undo, w.redo, w.undo, w.redo, w.redo]) {
       await action();
@@ -258,7 +267,7 @@ describe('after a kill', () => {
     w.model.begin();
     await expect(
       w.model.run(
-        'sleep 9',
+        'make',
         killDuring(w, () => {}),
       ),
     ).rejects.toThrow('killed');
