@@ -1,0 +1,78 @@
+import { parse } from 'smol-toml';
+import type { Sampling } from '../core/model.js';
+import { fullModelName } from '../core/ollama.js';
+import type { Sized } from './fit.js';
+
+/** How Ollama turns a conversation into a prompt, and the reply into calls: fields of `/api/create`. */
+export interface ChatFormat {
+  renderer?: string;
+  parser?: string;
+  template?: string;
+  parameters?: Record<string, unknown>;
+}
+
+/** A table of `models.toml`, whose header explains the fields. */
+interface Row {
+  key: string;
+  tag: string;
+  size_gb: number;
+  max_context_k: number;
+  useful_context_k?: number;
+  kv_kib: number;
+  parameters_b: number;
+  active_b?: number;
+  hugging_face?: string;
+  format?: string;
+  quantize?: string;
+  last_resort?: boolean;
+  sampling?: Sampling;
+}
+
+export type CatalogModel = Row & Sized;
+
+export interface Catalog {
+  /** Strongest first. */
+  models: CatalogModel[];
+  formats: Record<string, ChatFormat>;
+}
+
+export function parseCatalog(toml: string): Catalog {
+  const { models, formats } = parse(toml) as unknown as { models: Row[]; formats: Catalog['formats'] };
+  return { models: models.map(withSize), formats };
+}
+
+function withSize(row: Row): CatalogModel {
+  const layers = [{ kind: 'full' as const, values: (row.kv_kib * 1024) / Uint16Array.BYTES_PER_ELEMENT }];
+  return {
+    ...row,
+    weights: Math.round(row.size_gb * 1e9),
+    shape: { layers, maxContext: row.max_context_k * 1024, experts: row.active_b !== undefined },
+    usefulContext: row.useful_context_k && row.useful_context_k * 1024,
+  };
+}
+
+/** The entry that a name stands for: its key, its tag, its `hf:` repository, or the name of lcode's own copy. */
+export function findModel({ models }: Catalog, name: string): CatalogModel | undefined {
+  const names = ({ key, tag, hugging_face }: Row): string[] => [key, tag, ownName(key), `hf:${hugging_face}`];
+  return models.find((model) => names(model).some((known) => sameModel(known, name)));
+}
+
+export function sameModel(a: string, b: string): boolean {
+  return fullModelName(a) === fullModelName(b);
+}
+
+export function shortName(name: string): string {
+  return name.replace(/:latest$/, '');
+}
+
+/** What lcode creates has a prefix of its own, so that it never replaces a model of the user's. */
+export function ownName(key: string): string {
+  return `lcode-${shortName(key)
+    .toLowerCase()
+    .replace(/[^\w.]+/g, '-')}`.slice(0, 80);
+}
+
+/** The name of a model's text-only variant. */
+export function variantName(catalog: Catalog, name: string): string {
+  return ownName(findModel(catalog, name)?.key ?? name);
+}
