@@ -1,0 +1,26 @@
+import { createInterface, type Interface } from 'node:readline';
+import { UsageError } from '../../core/errors.js';
+
+/** Yes-or-no questions. Answers may also be piped in, one on each line. */
+export class Questions {
+  #reader?: Interface;
+  #lines?: AsyncIterator<string>;
+
+  async confirm(question: string, byDefault: boolean): Promise<boolean> {
+    // The terminal's own line editing is enough, and leaves Ctrl-C a signal.
+    this.#reader ??= createInterface({ input: process.stdin, terminal: false });
+    this.#lines ??= this.#reader[Symbol.asyncIterator]();
+    for (;;) {
+      process.stdout.write(`${question} ${byDefault ? '[Y/n]' : '[y/N]'} `);
+      const { done, value } = await this.#lines.next();
+      if (done || !process.stdin.isTTY) process.stdout.write('\n');
+      if (done) throw new UsageError('No answer came, so nothing was done. Pass --yes to go on without the question.');
+      if (value.trim() === '') return byDefault;
+      if (/^(y|yes|n|no)$/i.test(value.trim())) return /y/i.test(value);
+    }
+  }
+
+  close(): void {
+    this.#reader?.close();
+  }
+}
