@@ -11,6 +11,8 @@ const WINDOWS = Array.from({ length: 9 }, (_, doublings) => SMALLEST_WINDOW << d
 /** Room for a task of several files without compacting all the time. */
 export const WORKING_WINDOW = 32 * 1024;
 const LARGEST_USEFUL_WINDOW = 256 * 1024;
+/** Off the GPU, a larger window only costs: a dense model spills further, and a CPU would take hours to fill it. */
+const LARGEST_WINDOW_OF = { spilledDense: WORKING_WINDOW, cpu: 128 * 1024 };
 
 /** The bytes that a model may take in each kind of memory, and how the server lays out its cache. */
 export interface Budget {
@@ -69,6 +71,11 @@ export function bestFit(model: Sized, budget: Budget): Fit {
   // A dense model slows to a crawl once it spills, so it gives up more of its window to stay on the GPU.
   const worthKeeping = Math.min(maxContext, experts ? WORKING_WINDOW : WORKING_WINDOW / 2);
   const onGpu = fitting.find((fit) => fit.placement === 'gpu' && fit.window >= worthKeeping);
-  const elsewhere = fitting.find((fit) => experts || fit.placement !== 'split' || fit.window <= WORKING_WINDOW);
+  const limits = {
+    gpu: Infinity,
+    split: experts ? Infinity : LARGEST_WINDOW_OF.spilledDense,
+    cpu: LARGEST_WINDOW_OF.cpu,
+  };
+  const elsewhere = fitting.find(({ placement = 'cpu', window }) => window <= limits[placement]);
   return onGpu ?? elsewhere ?? fitAt(model, Math.min(maxContext, SMALLEST_WINDOW), budget);
 }
