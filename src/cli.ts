@@ -74,7 +74,7 @@ async function startSession(words: string[], flags: SessionFlags): Promise<numbe
     return (await import('./commands/print.js')).printCommand({ input, task, resume, output: flags.output ?? 'text' });
   }
   if (flags.output) throw new UsageError('--output goes with -p.');
-  throw new UsageError('Give a task with -p.');
+  return (await import('./commands/repl.js')).replCommand({ input, task, resume });
 }
 
 const program = new Command('lcode')

@@ -103,8 +103,11 @@ export class Driver {
     const { text } = input;
     if (input.isMessage) return this.#runRequest(session, input, signal);
     if (!text.startsWith('!')) return this.#runCommand(session, text, signal);
-    if (!text.slice(1).trim()) throw new UserError('Put a command after the !, as in !git status.');
-    await session.runCommand(text.slice(1).trim(), signal);
+    const command = text.slice(1).trim();
+    if (!command) throw new UserError('Put a command after the !, as in !git status.');
+    await session.runCommand(command, signal);
+    const result = session.log.entries.findLast((entry) => entry.type === 'result');
+    if (result) this.host.print({ kind: 'text', text: result.text });
   }
 
   async #runRequest(session: Session, { text, attachments }: UserInput, signal: AbortSignal): Promise<void> {

@@ -74,7 +74,9 @@ const DRAWN = `
 A <T> & link (http://example.test).`;
 
 test('an answer is drawn the same however it is cut, and with CRLF', async () => {
-  const check = async (size, newline) => expect(await stream(ANSWER.replaceAll('\n', newline), size)).toBe(DRAWN);
+  const check = async (size, newline) => {
+    expect(await stream(ANSWER.replaceAll('\n', newline), size)).toBe(DRAWN);
+  };
   await fc.assert(fc.asyncProperty(fc.integer({ min: 1, max: 400 }), fc.constantFrom('\n', '\r\n'), check), {
     numRuns: 30,
   });

@@ -1,0 +1,56 @@
+// Drives a real session with a real model, and draws the terminal for the README. Nothing in the picture is staged.
+//   LCODE_MODEL=NAME OLLAMA_HOST=HOST node scripts/screenshot.js [--task TEXT] [--out FILE] [--theme light]
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { toSvg } from './terminal/svg.js';
+import { Terminal } from './terminal/terminal.js';
+
+const { values: options } = parseArgs({
+  options: {
+    task: { type: 'string', default: 'In @price.js the discount is added. Edit the file so that it is subtracted.' },
+    out: { type: 'string', default: 'docs/images/session.svg' },
+    theme: { type: 'string', default: 'dark' },
+  },
+});
+const WAIT_MS = 10 * 60_000;
+const ENDED = /(Done in|after) [\dm. ]+s · .*Describe a task/s;
+const PRICE = `export function total(price, quantity, discount) {
+  const subtotal = price * quantity;
+  return subtotal + discount;
+}
+`;
+
+if (!process.env.LCODE_MODEL || !process.env.OLLAMA_HOST) {
+  console.error('Set LCODE_MODEL to an installed model, and OLLAMA_HOST to its server.');
+  process.exit(2);
+}
+const home = realpathSync(mkdtempSync(join(tmpdir(), 'lcode-screenshot-')));
+const project = join(home, 'shop');
+mkdirSync(project);
+writeFileSync(join(project, 'price.js'), PRICE);
+const passed = Object.entries(process.env).filter(([name]) => /^(LCODE_.*|OLLAMA_HOST|PATH)$/.test(name));
+const env = { ...Object.fromEntries(passed), HOME: home, LANG: 'C.UTF-8' };
+const terminal = new Terminal([process.execPath, resolve('dist/cli.js')], { cwd: project, env, columns: 92, rows: 40 });
+
+try {
+  await terminal.until('% of', WAIT_MS);
+  terminal.type(`${options.task}\r`);
+  const asks = () => terminal.screen.includes('y yes');
+  for (;;) {
+    await terminal.until(() => asks() || ENDED.test(terminal.screen), WAIT_MS);
+    if (!asks()) break;
+    // Nobody reads the question, so only the edit that the task calls for is allowed.
+    terminal.type(terminal.screen.includes('┃ Edit price.js?') ? 'y' : 'n');
+    await terminal.until(() => !asks());
+  }
+  terminal.type('/diff\r');
+  await terminal.until(/› \/diff\n\n\S.*Describe a task/s);
+  mkdirSync(dirname(options.out), { recursive: true });
+  writeFileSync(options.out, toSvg(terminal.emulator, options.theme));
+  console.log(`${terminal.text}\n\nWrote ${options.out}, a session with ${process.env.LCODE_MODEL}.`);
+} finally {
+  await terminal.kill();
+  rmSync(home, { recursive: true, force: true });
+}
