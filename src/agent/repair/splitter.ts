@@ -13,10 +13,10 @@ import { named } from './syntaxes/named.js';
 import { pythonList } from './syntaxes/python.js';
 import { qwenXml } from './syntaxes/qwen-xml.js';
 import { tagged } from './syntaxes/tagged.js';
-import { wrappers } from './syntaxes/wrappers.js';
+import { inventedResult, wrappers } from './syntaxes/wrappers.js';
 
 const UNFENCED = [tagged, qwenXml, invoke, gemma, mistral, harmony, wrappers, json, pythonList, named];
-const SYNTAXES = [...UNFENCED, fenced((cursor, tools) => readAny(UNFENCED, cursor, tools).reading)];
+const SYNTAXES = [inventedResult, ...UNFENCED, fenced((cursor, tools) => readAny(UNFENCED, cursor, tools).reading)];
 const MID_LINE = SYNTAXES.filter((syntax) => !syntax.startsLine);
 /** No call starts inside a word or with white space. */
 const STRIDE = /[\p{L}\p{N}_]+|\s+|./suy;

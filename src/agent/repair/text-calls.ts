@@ -1,11 +1,7 @@
 import type { ToolSchema } from '../../core/conversation.js';
 import type { RawCall } from '../../core/model.js';
+import { illustrates, leadIn, onlyPresents } from './lead-in.js';
 import { type Markup, type Piece, Splitter } from './splitter.js';
-
-const LEAD_IN_LENGTH = 200;
-/** Words that, in the sentence before a call, present it as an illustration or an idea. */
-const ILLUSTRATES =
-  /\b(for (example|instance)|(an|this) example(?![\w./-]* (file|script|test))|examples?( call| usage)?\W*:|e\.g\.|looks? like( this| so)?\W*$|(syntax|format) is\W*$|(I|you|one|we|it|model) (would|could|might)(?! like| now)|you can (use|call|run|send)|(do not|don't|never|won't|will not) (run|call|send|execute))/i;
 
 interface Reply {
   text: string;
@@ -63,13 +59,15 @@ function runsOf(pieces: Piece[]): Run[] {
   return runs;
 }
 
+/** A model that makes a call stops there. With prose after it, a call needs its own tokens and its own lines. */
 function meantRuns(runs: Run[]): Run[] {
   return runs.filter((run) => {
     if (isIllustration(run)) return false;
     if (run.isLast || isBroken(run)) return true;
     const last = run.parts.at(-1)?.text ?? '';
-    const endsLine = `${last.slice(last.trimEnd().length)}${run.after}`.search(/^[^\S\n]*\n/) === 0;
-    return markupOf(run).some(({ marked }) => marked) && (endsLine || !run.before.trim());
+    const endsLine = /^[^\S\n]*\n/.test(last.slice(last.trimEnd().length) + run.after);
+    const standsAlone = !run.before.trim() || (endsLine && !onlyPresents(leadIn(run.before)));
+    return standsAlone && markupOf(run).some(({ marked }) => marked);
   });
 }
 
@@ -84,11 +82,7 @@ function isPartOfPlan(runs: Run[]): boolean {
 }
 
 function isIllustration({ before }: Run): boolean {
-  const sentences = before
-    .trimEnd()
-    .slice(-LEAD_IN_LENGTH)
-    .split(/\n|(?<=[.!?])\s+(?=[A-Z])/);
-  return ILLUSTRATES.test(sentences.at(-1) ?? '');
+  return illustrates(leadIn(before));
 }
 
 function isBroken(run: Run): boolean {

@@ -35,6 +35,12 @@ test.each(
     ...PROSE,
     'an example at the very end': `For example:\n${fence(JSON_LIST)}`,
     'a tagged example': `A call looks like this:\n${tag(JSON_LIST)}\nThe server parses it.`,
+    'an explanation': `Here is how a call is written:\n\n${fence(JSON_LIST)}`,
+    'a tagged call that is only shown': `Qwen sends this to the server:\n${tag(JSON_LIST)}\nThe server parses it.`,
+    'a warning': `Never run this:\n${JSON_LIST}`,
+    'settings that share an alias': '{"name":"run","command":"npm start"}',
+    'a Python comprehension': 'Use [glob(p) for p in patterns]',
+    'a definition in its envelope': JSON.stringify({ type: 'function', function: TOOLS[4] }),
     'an idea': `I could send ${JSON_LIST}`,
     'a tagged call within a sentence': `It sent ${tag(JSON_LIST)} twice.`,
     'JSON that names no tool': '{"name":"fly","arguments":{}}',
@@ -76,10 +82,19 @@ test('a real call runs, and the example before it does not', () => {
   expect(find(`It sent:\n${fence(JSON_LIST)}\nLet me check.\n${tag(JSON_READ)}`).calls).toEqual([READ]);
 });
 
-test.each(['Let me read example.py:', 'It looks like the bug is in a.txt.', 'I would like to see it. Reading:'])(
-  '"%s" does not make a call an example',
-  (leadIn) => expect(find(`${leadIn}\n${JSON_READ}`).calls).toEqual([READ]),
-);
+test.each([
+  'Let me read example.py:',
+  'I could not find it, so I will look:',
+  'It might be in src.',
+  'Let me see the rest, e.g. the tests:',
+  'It looks like the bug is in a.txt.',
+  'I would like to see it. Reading:',
+])('"%s" does not make a call an example', (leadIn) => expect(find(`${leadIn}\n${JSON_READ}`).calls).toEqual([READ]));
+
+test('what follows a result that the model made up is dropped', () => {
+  const invented = `${tag(JSON_READ)}\n<tool_response>\nempty\n</tool_response>\n${tag(JSON_LIST)}\nDone.`;
+  expect(find(invented)).toEqual({ text: '', thinking: '', calls: [READ] });
+});
 
 test('a whole call runs though the next is unfinished', () => {
   expect(find(`${tag(JSON_READ)}\n<tool_call>{"name":"ba`)).toEqual({ text: '', thinking: '', calls: [READ] });

@@ -2,7 +2,7 @@
 import type { RawCall } from '../../../core/model.js';
 import type { Reading, Syntax } from '../syntax.js';
 
-const LANGUAGES = /^(|json[c5]?|xml|text|tool\w*|function\w*)$/i;
+const LANGUAGES = /^(|json[c5]?|xml|text|bash|sh|shell|tool\w*|function\w*)$/i;
 
 export function fenced(inside: Syntax['read']): Syntax {
   return {

@@ -2,7 +2,7 @@
 import type { ToolSchema } from '../../../core/conversation.js';
 import type { RawCall } from '../../../core/model.js';
 import { Cursor } from '../cursor.js';
-import { isFields, readKey, readLiteral, readString } from '../literal.js';
+import { type Fields, isFields, readKey, readLiteral, readString } from '../literal.js';
 import { fitsTool } from '../resolve-call.js';
 import type { Syntax } from '../syntax.js';
 import { toolsNamed } from '../tool-names.js';
@@ -22,11 +22,13 @@ export const json: Syntax = {
     if (value === undefined) return start === 'names-a-tool' ? 'broken' : undefined;
     const calls = callsIn(value);
     if (!calls?.every(({ name }) => toolsNamed(name, tools).length)) return undefined;
+    // Other data can share a tool's name, as a package.json does, and more easily still one of its aliases.
+    const items = [value].flat().filter(isFields);
+    const isShapedAsCall = items.every((item) => [...ARGUMENT_KEYS, ...ENVELOPE_KEYS].some((key) => key in item));
+    const hasExactNames = calls.every(({ name }) => tools.some((tool) => tool.name === name));
+    if (items.some(isDefinition) || !(isShapedAsCall || hasExactNames)) return undefined;
     if (calls.every((call) => fitsTool(call, tools))) return calls;
-    // Data can share a tool's name, as a package.json does, and a tool's definition has a description.
-    const isMeant = (item: unknown) =>
-      isFields(item) && !('description' in item) && ARGUMENT_KEYS.some((key) => key in item);
-    return [value].flat().every(isMeant) ? 'broken' : undefined;
+    return isShapedAsCall ? 'broken' : undefined;
   },
 };
 
@@ -42,6 +44,10 @@ export function callsIn(value: unknown): RawCall[] | undefined {
   const { [nameKey]: name, ...rest } = value;
   const argumentsKey = ARGUMENT_KEYS.find((key) => key in rest);
   return [{ name: String(name), arguments: argumentsKey ? rest[argumentsKey] : rest }];
+}
+
+function isDefinition(item: Fields): boolean {
+  return isFields(item.function) ? isDefinition(item.function) : 'description' in item && 'parameters' in item;
 }
 
 /** Judges by the first field, so that ordinary JSON is not held back while it streams. */

@@ -6,6 +6,8 @@ import { fitsTool } from '../resolve-call.js';
 import { type Syntax, TOOL_NAME } from '../syntax.js';
 import { toolsNamed } from '../tool-names.js';
 
+const CALL_START = /^\(\s*(\w+\s*=|["'])/;
+
 export const pythonList: Syntax = {
   marked: false,
   read(cursor, tools) {
@@ -14,7 +16,9 @@ export const pythonList: Syntax = {
     const calls = readItems(cursor, ']', () => {
       const name = cursor.run(TOOL_NAME);
       if (!cursor.sees('(') || !toolsNamed(name, tools).length) return undefined;
-      isMeant ||= tools.some((tool) => tool.name === name);
+      // `[glob(p) for p in patterns]` is only Python.
+      isMeant ||=
+        tools.some((tool) => tool.name === name) && CALL_START.test(cursor.text.slice(cursor.at, cursor.at + 40));
       return readKeywordCall(cursor, name);
     });
     if (calls?.length && calls.every((call) => fitsTool(call, tools))) return calls;

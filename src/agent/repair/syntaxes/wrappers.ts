@@ -16,3 +16,10 @@ export const wrappers: Syntax = {
   marked: false,
   read: (cursor) => (cursor.eat(...TOKENS) ? [] : undefined),
 };
+
+/** A result that the model made up. Whatever follows was built on it, so it ends the reply as a broken call does. */
+export const inventedResult: Syntax = {
+  marked: true,
+  startsLine: true,
+  read: (cursor) => (cursor.eat('<tool_response>', '<tool_result>', '[TOOL_RESULTS]') ? 'broken' : undefined),
+};
