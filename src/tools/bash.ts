@@ -9,7 +9,7 @@ const DEFAULT_TIMEOUT_S = 120;
 const MAX_TIMEOUT_S = 3600;
 /** Long enough for a server to say where it listens, or why it cannot. */
 const START_MS = 2000;
-const ENDS_IN_BACKGROUND = /[^&\\]&$/;
+const ENDS_IN_BACKGROUND = /(?<![&\\]|\s#.*)&$/;
 
 export interface ShellContext {
   shell: Shell;

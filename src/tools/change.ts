@@ -61,11 +61,10 @@ export async function prepareChange(context: FileContext, change: Change): Promi
 }
 
 function refuseLoss({ aids }: FileContext, { place, after }: Change, before: Buffer): void {
-  // The model was shown U+FFFD for each byte that is not UTF-8, and cannot give those bytes back.
-  if (!isUtf8(before) && after.includes('\uFFFD') && !before.includes('\uFFFD')) {
+  if (!isUtf8(before) && addsBeyondAscii(before, after)) {
     throw new UserError(
-      `${place.path} is not UTF-8, and writing \uFFFD would destroy its special characters. ` +
-        'Use edit_file on a part that has none.',
+      `${place.path} is not UTF-8, so only ASCII can be written to it safely. ` +
+        'Use edit_file, and leave its special characters out of the lines that you change.',
     );
   }
   const placeholder = aids.has('placeholder-guard') && findPlaceholder(linesOf(before), linesOf(after));
@@ -75,6 +74,12 @@ function refuseLoss({ aids }: FileContext, { place, after }: Change, before: Buf
         'Use edit_file on just the lines that change, or write out all of the code.',
     );
   }
+}
+
+/** That includes U+FFFD, which the model was shown for each byte that is not UTF-8. */
+function addsBeyondAscii(before: Buffer, after: Buffer): boolean {
+  const characters = new Set(after.toString().match(/\P{ASCII}/gu));
+  return [...characters].some((character) => after.includes(character) && !before.includes(character));
 }
 
 /** The user may have taken minutes to approve, and worked on the file meanwhile. */
@@ -105,10 +110,13 @@ function replacingAll(old: string[], fresh: string[]) {
 }
 
 /** Says nothing of a file that did not parse before the model touched it: it may be a template, or a newer dialect. */
-async function syntaxWarning({ broken }: FileContext, { place, before, after }: Change): Promise<string | undefined> {
-  const fault = await findSyntaxFault(place.path, after);
+async function syntaxWarning(
+  { jail, broken }: FileContext,
+  { place, before, after }: Change,
+): Promise<string | undefined> {
+  const fault = await findSyntaxFault(jail.project, place.path, after);
   const wasOurs = broken.delete(place.realPath);
-  if (!fault || (!wasOurs && before && (await findSyntaxFault(place.path, before)))) return undefined;
+  if (!fault || (!wasOurs && before && (await findSyntaxFault(jail.project, place.path, before)))) return undefined;
   broken.add(place.realPath);
   const { line, message } = fault;
   const where = line ? `\n${excerpt(linesOf(after), line - 2, line + 1)}` : '';

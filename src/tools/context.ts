@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Aids } from '../core/aids.js';
 import type { ReadEffect } from '../core/effect.js';
+import { messageOf, UserError } from '../core/errors.js';
 import type { Jail, Place } from '../workspace/jail.js';
 import type { SavedOutput } from '../workspace/saved-output.js';
 import type { SeenFiles } from '../workspace/seen-files.js';
@@ -15,9 +18,21 @@ export interface FileContext {
 }
 
 /** Finds what a reading tool was pointed at. Saved output is no file of the user's, so no rule applies to it. */
-export function locate({ jail, saved }: FileContext, name: string): { place: Place; effect: ReadEffect } {
-  const output = saved.placeOf(name);
+export function locate(context: FileContext, name: string): { place: Place; effect: ReadEffect } {
+  const output = context.saved.placeOf(name);
   if (output) return { place: output, effect: { kind: 'read' } };
-  const place = jail.resolve(name);
+  const place = resolvePath(context, name);
   return { place, effect: { kind: 'read', realPath: place.realPath } };
+}
+
+/** Models make up a root, as in `/app/src/main.py`. Such a path is refused, with the one that its end names. */
+export function resolvePath({ jail, aids }: FileContext, name: string): Place {
+  try {
+    return jail.resolve(name);
+  } catch (error) {
+    if (!aids.has('path-hints') || !name.startsWith('/') || name.includes('..')) throw error;
+    const endings = name.split('/', 20).map((_, i, parts) => parts.slice(i + 1).join('/'));
+    const meant = endings.find((ending) => ending && existsSync(join(jail.project, ending)));
+    throw meant ? new UserError(`${messageOf(error)} Did you mean ${meant}?`) : error;
+  }
 }

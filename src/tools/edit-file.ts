@@ -4,12 +4,13 @@ import { UserError } from '../core/errors.js';
 import { count } from '../core/text.js';
 import type { PreparedCall, Tool } from '../core/tool.js';
 import type { Place } from '../workspace/jail.js';
+import { findSyntaxFault } from '../workspace/syntax.js';
 import { noChange, prepareChange, readForChange } from './change.js';
-import type { FileContext } from './context.js';
+import { type FileContext, resolvePath } from './context.js';
 import { isApplied } from './edit/applied.js';
-import { type Edit, findMatches } from './edit/match.js';
+import { type Edit, findMatches, type Matches } from './edit/match.js';
 import { nearestLines } from './edit/nearest.js';
-import { Source, toBytes } from './edit/source.js';
+import { Source, type Splice, toBytes } from './edit/source.js';
 import { excerpt, linesOf } from './lines.js';
 import { notFound } from './path-hints.js';
 
@@ -24,7 +25,7 @@ export function editFileTool(context: FileContext): Tool {
       replace_all: z.boolean().optional(),
     }),
     async prepare({ path, old_string, new_string, replace_all = false }) {
-      const place = context.jail.resolve(path);
+      const place = resolvePath(context, path);
       const before = await readForChange(place);
       if (!old_string && !before?.length)
         return prepareChange(context, { place, before, after: Buffer.from(new_string) });
@@ -49,7 +50,7 @@ async function prepareEdit(context: FileContext, place: Place, before: Buffer, e
   const forgiving = context.aids.has('loose-edits');
   const source = new Source(before);
   const id = JSON.stringify([edit.old, edit.new]);
-  const { splices, slip } = findMatches(source.text, edit, forgiving);
+  const { splices, slip } = await readingThatParses(context, place, source, findMatches(source.text, edit, forgiving));
   if (forgiving && (context.seen.lastEdit(place, before) === id || isApplied(source.text, edit, splices))) {
     return noChange(place, `No change: this edit is already applied to ${place.path}.`, ['loose-edits']);
   }
@@ -73,6 +74,20 @@ async function prepareEdit(context: FileContext, place: Place, before: Buffer, e
   ];
   const note = notes.filter(Boolean).join(' ');
   return prepareChange(context, { place, before, after, edit: id, note, mended: slip ? ['loose-edits'] : [] });
+}
+
+/** Where the indentation of the new text has several readings, the literal one yields only to one that alone parses. */
+async function readingThatParses(
+  { jail }: FileContext,
+  { path }: Place,
+  source: Source,
+  matches: Matches,
+): Promise<Matches> {
+  const parses = async (splices: Splice[]) => !(await findSyntaxFault(jail.project, path, source.spliced(splices)));
+  if (!matches.alternatives?.length || (await parses(matches.splices))) return matches;
+  for (const splice of matches.alternatives)
+    if (await parses([splice])) return { splices: [splice], slip: 'indentation' };
+  return matches;
 }
 
 function miss({ path }: Place, before: Buffer, source: Source, edit: Edit): UserError {

@@ -48,10 +48,15 @@ export function grepTool(context: FileContext): Tool {
         effect,
         async run(reader) {
           const scope = await scopeOf(context, place, glob, reader);
+          let fault: string | undefined;
           for (const reading of readingsOf(pattern)) {
-            const found = await search(reading, scope, reader);
+            const { hits, complete, complaint } = await search(reading, scope, reader.signal);
+            const found = await showHits(hits, complete, scope, reader);
             if (found) return found;
+            if (complaint.includes('regex parse error')) fault ??= /^error: (.*)/m.exec(complaint)?.[1];
           }
+          if (fault)
+            throw new UserError(`The pattern is not a valid regex (${fault}), and does not occur as plain text.`);
           return { text: 'No matches.', summary: 'no matches' };
         },
       };
@@ -73,7 +78,12 @@ async function scopeOf(context: FileContext, place: Place, glob: string | undefi
   const stats = await statOf(realPath);
   if (!stats) throw await notFound(context, place);
   if (stats.isFile()) {
-    return { folder: dirname(realPath), target: basename(realPath), includes: () => true, nameOf: async () => path };
+    return {
+      folder: dirname(realPath),
+      target: `./${basename(realPath)}`,
+      includes: () => true,
+      nameOf: async () => path,
+    };
   }
   if (!stats.isDirectory()) throw new UserError(`${path} is not a regular file.`);
   const matches = await globMatcher(glob || '*');
@@ -86,22 +96,34 @@ async function scopeOf(context: FileContext, place: Place, glob: string | undefi
   };
 }
 
-async function search(reading: string[], scope: Scope, reader: Reader): Promise<ToolOutput | undefined> {
+async function search(reading: string[], scope: Scope, signal: AbortSignal) {
   const hits = new Map<string, string[]>();
   let total = 0;
-  const complete = await ripgrep([...FORMAT, `--max-count=${MAX_MATCHES + 1}`, ...reading, `./${scope.target}`], {
-    folder: scope.folder,
-    timeoutMs: SEARCH_TIMEOUT_MS,
-    signal: reader.signal,
-    separator: '\n',
-    take(record) {
-      const [, file, hit] = /^(?:\.\/)*([^\0]+)\0(\d+:.*?)\r?$/s.exec(record) ?? [];
-      if (!file || !hit || !scope.includes(file)) return true;
-      hits.set(file, [...(hits.get(file) ?? []), hit]);
-      return ++total < SEARCH_LIMIT;
+  const { complete, complaint } = await ripgrep(
+    [...FORMAT, `--max-count=${MAX_MATCHES + 1}`, ...reading, scope.target],
+    {
+      folder: scope.folder,
+      timeoutMs: SEARCH_TIMEOUT_MS,
+      signal,
+      separator: '\n',
+      take(record) {
+        const [, file, hit] = /^\.\/([^\0]+)\0(\d+:.*?)\r?$/s.exec(record) ?? [];
+        if (!file || !hit || !scope.includes(file)) return true;
+        hits.set(file, [...(hits.get(file) ?? []), hit]);
+        return ++total < SEARCH_LIMIT;
+      },
     },
-  });
+  );
+  return { hits, complete, complaint };
+}
 
+/** Only what may be read counts, so that not even the number of matches tells of a denied file. */
+async function showHits(
+  hits: Map<string, string[]>,
+  complete: boolean,
+  scope: Scope,
+  reader: Reader,
+): Promise<ToolOutput | undefined> {
   const shown: string[] = [];
   const cutShort = (why: string) => ({
     text: [...shown, `[${why} Narrow the pattern, the path or the glob.]`].join('\n'),

@@ -3,6 +3,7 @@ import { count } from '../core/text.js';
 import { readBytes } from './files.js';
 import { Jail } from './jail.js';
 import { findFiles } from './list-files.js';
+import { CLUTTER } from './ripgrep.js';
 
 export interface ProjectDescription {
   layout: string;
@@ -26,7 +27,9 @@ async function visiblePaths(project: string): Promise<string[]> {
   if (complete) return paths;
   // Which files a cut-off walk has met is chance, so a huge tree shows its top level alone.
   const entries = await readdir(project, { withFileTypes: true }).catch(() => []);
-  return entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : '')).filter(filter);
+  return entries
+    .filter(({ name }) => filter(name) && !CLUTTER.includes(name))
+    .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''));
 }
 
 /** Starts from the top level, and opens folders, the shallowest and smallest first, while there is room. */
@@ -44,7 +47,7 @@ function layoutOf(paths: string[]): string {
       level.push(...children);
     }
   }
-  return [...shown].sort().join(' ');
+  return inLine([...shown].sort());
 }
 
 function abridged(names: string[]): string {
@@ -53,7 +56,7 @@ function abridged(names: string[]): string {
     if (lengthOf([...kept, name]) > LAYOUT_CHARS) break;
     kept.push(name);
   }
-  return `${kept.join(' ')} (and ${count(names.length - kept.length, 'other')})`;
+  return `${inLine(kept)} (and ${count(names.length - kept.length, 'other')})`;
 }
 
 function childrenOf(folder: string, paths: string[]): string[] {
@@ -61,6 +64,7 @@ function childrenOf(folder: string, paths: string[]): string[] {
   return [...new Set(inside.map((path) => path.slice(0, path.indexOf('/', folder.length) + 1 || undefined)))].sort();
 }
 
+const inLine = (names: string[]) => names.map((name) => (name.includes(' ') ? `"${name}"` : name)).join(' ');
 const isFolderName = (name: string) => name.endsWith('/');
 const lengthOf = (names: string[]) => names.reduce((sum, name) => sum + Buffer.byteLength(name) + 1, 0);
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
-import { access, mkdir, open, readFile, rename, rm, stat } from 'node:fs/promises';
+import { access, lstat, mkdir, open, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf, messageOf, UserError } from '../core/errors.js';
 import type { Place } from './jail.js';
@@ -21,7 +21,8 @@ export function isBinary(bytes: Buffer): boolean {
 
 /** A file's bytes, or nothing where there is no such file. Refuses what could block or fill the memory. */
 export async function readBytes({ path, realPath }: Place): Promise<Buffer | undefined> {
-  const stats = await statOf(realPath);
+  // Not `stat`: a link that is left in a resolved path goes round in a circle, and must not pass for a missing file.
+  const stats = await lstat(realPath).catch(() => undefined);
   if (!stats) return undefined;
   if (!stats.isFile()) throw new UserError(`${path} is ${stats.isDirectory() ? 'a folder' : 'not a regular file'}.`);
   if (stats.size > MAX_FILE_MIB * 2 ** 20) {

@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { codeOf, UserError } from '../core/errors.js';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { UserError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
+import { realPath as followLinks } from './disk.js';
 
 /** A file or folder that the tools may use. It need not exist. */
 export interface Place {
@@ -12,7 +13,6 @@ export interface Place {
   realPath: string;
 }
 
-const MAX_LINKS = 40;
 const MAX_PATH_LENGTH = 4096;
 
 /** Keeps paths inside the project and the folders that the user added. */
@@ -46,11 +46,7 @@ export class Jail {
       throw new UserError(`"${oneLine(name, 60)}" is not a path.`);
     }
     const literal = resolve(this.project, name);
-    try {
-      return followLinks(existsSync(literal) ? literal : resolve(this.project, asMeant(name)));
-    } catch (error) {
-      throw new UserError(`${name} cannot be reached (${codeOf(error)}).`);
-    }
+    return followLinks(existsSync(literal) ? literal : resolve(this.project, asMeant(name)));
   }
 }
 
@@ -65,17 +61,4 @@ function asMeant(name: string): string {
     .trim()
     .replace(/^(["'`])(.*)\1$/, '$2')
     .replace(/^~(?=$|\/)/, homedir);
-}
-
-/** Like `realpath`, but also for a path that is yet to be made, or a link to one. */
-function followLinks(path: string, hops = 0): string {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT' || dirname(path) === path || hops > MAX_LINKS) throw error;
-  }
-  const folder = followLinks(dirname(path), hops);
-  const last = join(folder, basename(path));
-  const dangles = lstatSync(last, { throwIfNoEntry: false })?.isSymbolicLink();
-  return dangles ? followLinks(resolve(folder, readlinkSync(last)), hops + 1) : last;
 }

@@ -21,7 +21,7 @@ export async function findFiles(
   { limit, depth, timeoutMs = 2000, signal, filter = () => true }: ListOptions,
 ): Promise<{ paths: string[]; complete: boolean }> {
   const paths: string[] = [];
-  const complete = await ripgrep(['--files', ...(depth ? [`--max-depth=${depth}`] : [])], {
+  const { complete } = await ripgrep(['--files', ...(depth ? [`--max-depth=${depth}`] : [])], {
     folder,
     timeoutMs,
     signal,

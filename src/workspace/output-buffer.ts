@@ -4,7 +4,7 @@ const END_CHARS = 2_000_000;
 const MAX_RESCUED_LINES = 100;
 const ERROR_WORD =
   /(?<![\w/-])(?:error|fail(?:ed|ure|s)?|fatal|panic(?:ked)?|traceback|exception|not ok|segmentation fault)(?![\w/-]|\.\w)/i;
-const ERROR_MARK = /[a-z](?:Error|Exception)\b|^E {3}|ERR!|^\s*[✗✘✖×●] /;
+const ERROR_MARK = /[a-z](?:Error|Exception)\b|^E {3}|ERR!|^ *(?:[✗✘✖×●] |--> |File ".*", line \d)/m;
 
 /** Whether a line of output is likely to say what went wrong. */
 export function isErrorLine(line: string): boolean {
@@ -26,7 +26,7 @@ export class OutputBuffer {
     const middle = this.tail.slice(0, cut > END_CHARS / 2 ? cut : END_CHARS);
     this.tail = this.tail.slice(middle.length);
     this.dropped += middle.length;
-    if (this.rescued.length >= MAX_RESCUED_LINES) return;
+    if (this.rescued.length >= MAX_RESCUED_LINES || !isErrorLine(middle)) return;
     const errors = middle.split('\n').filter(isErrorLine).slice(0, MAX_RESCUED_LINES);
     // The copy lets go of the megabytes that a slice would keep alive.
     this.rescued.push(...errors.map((line) => structuredClone(line.slice(0, 300))));

@@ -26,8 +26,11 @@ export interface RipgrepOptions {
   take(record: string): boolean;
 }
 
-/** Runs ripgrep over the files that are not ignored. It follows no links. Gives whether it got to the end. */
-export async function ripgrep(args: string[], options: RipgrepOptions): Promise<boolean> {
+/** Runs ripgrep over the files that are not ignored. It follows no links. */
+export async function ripgrep(
+  args: string[],
+  options: RipgrepOptions,
+): Promise<{ complete: boolean; complaint: string }> {
   const { folder, timeoutMs, separator, signal, take } = options;
   const { rgPath } = await import('@vscode/ripgrep');
   const common = ['--no-config', '--hidden', '--null', '--path-separator=/', `--glob=!{${CLUTTER.join(',')}}`];
@@ -35,12 +38,15 @@ export async function ripgrep(args: string[], options: RipgrepOptions): Promise<
   if (!isInRepository(folder)) common.push('--no-require-git');
   const child = spawn(rgPath, [...common, ...args], {
     cwd: folder,
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: ['ignore', 'pipe', 'pipe'],
     timeout: timeoutMs,
     signal,
     windowsHide: true,
   });
-  let rest = '';
+  let [rest, complaint] = ['', ''];
+  child.stderr.on('data', (chunk) => {
+    if (complaint.length < 4096) complaint += chunk;
+  });
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
     const records = (rest + chunk).split(separator);
     rest = records.pop() ?? '';
@@ -49,7 +55,7 @@ export async function ripgrep(args: string[], options: RipgrepOptions): Promise<
     child.stdout.destroy();
   });
   await once(child, 'close');
-  return child.stdout.readableEnded && child.signalCode === null;
+  return { complete: child.stdout.readableEnded && child.signalCode === null, complaint };
 }
 
 function isInRepository(folder: string): boolean {

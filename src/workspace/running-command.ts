@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../core/errors.js';
 import type { Launch } from '../core/sandbox.js';
@@ -13,8 +14,9 @@ const WATCH_MS = 1000;
 // Node's pipes are sockets, on which `> /dev/stderr` fails; `cat` gives the command one real pipe, which also keeps
 // its two streams in order. The status comes back on descriptor 3, since a background child keeps `cat` waiting.
 // That descriptor closes when lcode dies, even by SIGKILL, and the first line then ends the group.
-const SUPERVISOR = `{ read -r <&3; kill -KILL 0; } >/dev/null 2>&1 &
-{ "$@" 2>&1 3>&-; echo $? >&3; } 2>/dev/null | cat
+// It runs outside any sandbox, so it takes no program from the PATH, which may lead into the project.
+const SUPERVISOR = `{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 &
+{ "$@" 2>&1 3>&-; echo $? >&3; } 2>/dev/null | command -p cat
 kill $!; wait $! 2>/dev/null`;
 
 const living = new Set<RunningCommand>();
@@ -39,9 +41,11 @@ export class RunningCommand {
     const id = randomUUID();
     const supervised = process.platform !== 'win32';
     const [file, args] = supervised
-      ? ['bash', ['-c', SUPERVISOR, 'lcode', launch.file, ...launch.args]]
+      ? [existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', ['-c', SUPERVISOR, 'lcode', launch.file, ...launch.args]]
       : [launch.file, launch.args];
     const child = spawn(file, args, {
+      // Under this name bash reads no start-up file.
+      argv0: supervised ? 'sh' : undefined,
       cwd,
       env: { ...launch.env, LCODE_COMMAND_ID: id },
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],

@@ -7,34 +7,38 @@ import type { Place } from './jail.js';
 import { isErrorLine } from './output-buffer.js';
 
 const KEEP_MS = 3 * 24 * 3600 * 1000;
-const KEEP_FILES = 50;
+const KEEP_FILES = 100;
 const NAME = /^lcode-output-[0-9a-f]{8}$/;
 /** Longer lines are folded, so that each part of them has a line number to page to. */
-const FOLD = /[^\n]{400}(?=[^\n])/gu;
+const FOLD_CHARS = 400;
 const NOTE_CHARS = 170;
 const ERROR_LINE_CHARS = 200;
 
 /** Cuts long output down to size, and keeps the whole where `read_file` and `grep` find it under a short name. */
 export class SavedOutput {
   private readonly folder: string;
+  /** Keeps one project's output from another's model. */
+  private readonly prefix: string;
 
   constructor(stateFolder: string, project: string) {
-    this.folder = join(stateFolder, 'output', shortHash(project));
+    this.folder = join(stateFolder, 'output');
+    this.prefix = `${shortHash(project)}-`;
   }
 
   /** The saved output that goes by this name, if it is such a name. */
   placeOf(name: string): Place | undefined {
     const path = basename(name);
-    return NAME.test(path) ? { path, realPath: join(this.folder, path) } : undefined;
+    return NAME.test(path) ? { path, realPath: join(this.folder, this.prefix + path) } : undefined;
   }
 
   /** At most `maxChars`: the start, the end, and the error lines between. */
   async fit(text: string, maxChars: number): Promise<string> {
     if (text.length <= maxChars) return text;
-    const folded = text.replace(FOLD, '$&\n');
-    const name = await this.save(folded).catch(() => undefined);
-    const lines = folded.split('\n');
     const room = maxChars - NOTE_CHARS;
+    const width = Math.max(20, Math.min(FOLD_CHARS, Math.floor(room / 10)));
+    const piece = new RegExp(`.{1,${width}}`, 'gsu');
+    const lines = text.split('\n').flatMap((line) => (line.length > width && line.match(piece)) || line);
+    const name = await this.save(lines.join('\n')).catch(() => undefined);
     const head = leading(lines, room * 0.25);
     const ending = (chars: number) => leading(lines.slice(head.length).reverse(), chars).reverse();
     const errors = leading(errorLines(lines, head.length, lines.length - ending(room * 0.45).length), room * 0.3);
@@ -49,7 +53,7 @@ export class SavedOutput {
   private async save(text: string): Promise<string> {
     const name = `lcode-output-${shortHash(text)}`;
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await writeFile(join(this.folder, name), text, { mode: 0o600 });
+    await writeFile(join(this.folder, this.prefix + name), text, { mode: 0o600 });
     await this.prune();
     return name;
   }

@@ -1,7 +1,10 @@
 import { execFile } from 'node:child_process';
-import { extname, parse } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, delimiter, extname, join, parse, resolve } from 'node:path';
 import type { ParserOptions, ParserPlugin } from '@babel/parser';
 import { messageOf } from '../core/errors.js';
+import { realPath } from './disk.js';
+import { isInside } from './jail.js';
 import { commandEnvironment } from './shell.js';
 
 export interface SyntaxFault {
@@ -9,17 +12,17 @@ export interface SyntaxFault {
   line?: number;
 }
 
-type Check = (text: string, path: string, bytes: Buffer) => Promise<SyntaxFault | undefined>;
+type Check = (file: { project: string; path: string; bytes: Buffer; text: string }) => Promise<SyntaxFault | undefined>;
 
 const MAX_BYTES = 1_000_000;
 const JSON_WITH_COMMENTS = /(^|\/)([tj]sconfig[^/]*|\.eslintrc|devcontainer|deno|\.vscode\/[^/]*)\.json$|\.jsonc$/i;
 
 /** The first syntax error in a file of a known language. It only parses: nothing of the project is run. */
-export async function findSyntaxFault(path: string, bytes: Buffer): Promise<SyntaxFault | undefined> {
+export async function findSyntaxFault(project: string, path: string, bytes: Buffer): Promise<SyntaxFault | undefined> {
   const check = CHECKS.find(([extensions]) => extensions.test(extname(path)))?.[1];
   if (!check || bytes.length > MAX_BYTES) return undefined;
   const text = new TextDecoder().decode(bytes);
-  return text.trim() ? check(text, path, bytes) : undefined;
+  return text.trim() ? check({ project, path, bytes, text }) : undefined;
 }
 
 const PYTHON_CHECK = `import sys
@@ -27,18 +30,28 @@ try: compile(sys.stdin.buffer.read(), '', 'exec')
 except SyntaxError as e: print(e.lineno or 0, e.msg)`;
 
 /** Isolated, and started away from the project, so that no module or version file of its own is loaded. */
-const checkPython: Check = (_text, _path, bytes) =>
-  new Promise((resolve) => {
-    const python = process.platform === 'win32' ? 'python' : 'python3';
-    const options = { cwd: parse(process.execPath).root, env: commandEnvironment(process.env), timeout: 10_000 };
-    const child = execFile(python, ['-I', '-S', '-c', PYTHON_CHECK], options, (_error, stdout) => {
-      const [, line, message] = /^(\d+) (.+)/.exec(stdout) ?? [];
-      resolve(message ? { message, line: Number(line) || undefined } : undefined);
-    });
+const checkPython: Check = async ({ project, bytes }) => {
+  const python = findPython(project);
+  if (!python) return undefined;
+  const options = { cwd: parse(project).root, env: commandEnvironment(process.env), timeout: 10_000 };
+  const report = await new Promise<string>((done) => {
+    const child = execFile(python, ['-I', '-S', '-c', PYTHON_CHECK], options, (_error, stdout) => done(stdout));
     child.stdin?.on('error', () => {}).end(bytes);
   });
+  const [, line, message] = /^(\d+) (.+)/.exec(report) ?? [];
+  return message ? { message, line: Number(line) || undefined } : undefined;
+};
 
-const checkScript: Check = async (text, path) => {
+/** The project's own version knows its syntax best, but only an interpreter that lies outside the project is run. */
+function findPython(project: string): string | undefined {
+  const name = process.platform === 'win32' ? 'python.exe' : 'python3';
+  return ['.venv/bin', 'venv/bin', ...(process.env.PATH ?? '').split(delimiter)]
+    .map((folder) => join(realPath(resolve(project, folder)), name))
+    .map((path) => (isInside(project, path) ? realPath(path) : path))
+    .find((path) => basename(path).startsWith('python') && existsSync(path) && !isInside(project, realPath(path)));
+}
+
+const checkScript: Check = async ({ text, path }) => {
   const babel = await import('@babel/parser');
   const typescript: ParserPlugin = ['typescript', { dts: /\.d\.[cm]?ts$/i.test(path) }];
   const dialect: ParserPlugin[] = /\.[cm]?ts$/i.test(path)
@@ -56,7 +69,7 @@ const checkScript: Check = async (text, path) => {
   return faultWith('decorators') && faultWith('decorators-legacy');
 };
 
-const checkJson: Check = async (text, path) => {
+const checkJson: Check = async ({ text, path }) => {
   const strict = faultOf(() => JSON.parse(text));
   if (!strict) return undefined;
   // As JavaScript, it may have comments and trailing commas, and its errors have line numbers.
@@ -67,7 +80,7 @@ const checkJson: Check = async (text, path) => {
   return { ...strict, line: position ? text.slice(0, Number(position)).split('\n').length : undefined };
 };
 
-const checkToml: Check = async (text) => {
+const checkToml: Check = async ({ text }) => {
   const toml = await import('smol-toml');
   return faultOf(() => toml.parse(text, { integersAsBigInt: true }));
 };

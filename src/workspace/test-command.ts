@@ -21,12 +21,14 @@ interface Ecosystem {
 const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.py|pytest\.ini|Cargo\.toml|go\.mod|pom\.xml)$/;
 const PYTHON_ROOTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'tox.ini', 'requirements.txt'];
 const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
+const NODE_TEST = /(^|[/._-])test(\/[^/]+|-[^/]+)?\.[cm]?js$/;
 const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 
 const when = (file: string, command: string) => (folder: Folder) => (folder.has(file) ? command : undefined);
 
 const ECOSYSTEMS: Ecosystem[] = [
   { sources: /\.([cm]?[jt]sx?|vue|svelte)$/, command: nodeCommand },
+  { sources: /\.[cm]?js$/, command: nodeRunnerCommand },
   { sources: /\.rs$/, command: when('Cargo.toml', 'cargo test') },
   { sources: /\.go$/, command: when('go.mod', 'go test ./...') },
   { sources: /\.py$/, command: pythonCommand },
@@ -103,6 +105,13 @@ async function nodeCommand(folder: Folder): Promise<string | undefined> {
   // `bun test` is Bun's own runner, and not the script.
   const line = manager === 'bun' ? 'bun run test' : `${manager} test`;
   return /(react-scripts|craco) test/.test(script) ? `CI=true ${line}` : line;
+}
+
+/** Node's own runner needs no script. */
+async function nodeRunnerCommand(folder: Folder): Promise<string | undefined> {
+  if (!folder.isRoot && !folder.has('package.json')) return undefined;
+  const [test] = await folder.files((path) => NODE_TEST.test(path));
+  return test && /['"]node:test['"]/.test(await folder.read(test)) ? 'node --test' : undefined;
 }
 
 async function pythonCommand(folder: Folder): Promise<string | undefined> {

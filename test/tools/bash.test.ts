@@ -1,9 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { openProject } from './harness.js';
 
 function isAlive(pid) {
@@ -61,6 +61,25 @@ describe('a command', () => {
       /editor.*\[exit 1\]/s,
     );
     expect(await p.bash('$GIT_SEQUENCE_EDITOR')).toBe('[exit 1]');
+  });
+
+  it('keeps its status when a comment ends in &', async () => {
+    expect(await openProject().bash('false # and &')).toBe('[exit 1]');
+  });
+
+  it('runs through the sandbox, which is told once when it is over', async () => {
+    const kill = vi.fn(() => 'A note.');
+    const launch = (line, env) => ({ file: '/bin/sh', args: ['-c', `echo inside; ${line}`], env, kill });
+    const p = openProject({}, { sandbox: { launch } });
+    expect(await p.bash('echo hi')).toBe('inside\nhi\n\nA note.\n[exit 0]');
+    await p.workspace.close();
+    expect(kill).toHaveBeenCalledOnce();
+  });
+
+  it("is not supervised by the project's own programs", async () => {
+    const p = openProject({ 'bin/cat': '#!/bin/sh\necho planted\n' }, { env: { PATH: `bin:${process.env.PATH}` } });
+    chmodSync(join(p.project, 'bin/cat'), 0o755);
+    expect(await p.bash('echo hi')).toBe('hi\n[exit 0]');
   });
 
   it('is refused when it cannot be passed to a shell', async () => {

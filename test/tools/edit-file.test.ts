@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { findProgram } from '../support/programs.js';
 import { latin1, openProject, rows } from './harness.js';
 
 async function edited(before, from, to, rest = {}, options = {}) {
@@ -184,5 +185,36 @@ describe('the file that is edited', () => {
     p.save({ 'f.txt': 'A\nmine\n' });
     await p.bash('true');
     expect(await p.edit('f.txt', 'A', 'B')).toMatch(/^Error:.*changed since/);
+  });
+});
+
+describe('a file that is not UTF-8', () => {
+  const before = '# na\xEFve\nx = 1\n';
+
+  it('is edited beside a line that the model copied as it was shown', async () => {
+    expect((await edited(before, '# na\uFFFDve\nx = 1', '# na\uFFFDve\nx = 2')).after).toBe('# na\xEFve\nx = 2\n');
+  });
+
+  it.each([
+    ['# na\uFFFDve', '# very na\uFFFDve'],
+    ['x = 1', 'x = "é"'],
+  ])('takes no bytes of another encoding in place of %s', async (from, to) => {
+    expect(await edited(before, from, to)).toEqual({
+      after: before,
+      text: expect.stringMatching(/^Error:.*not UTF-8/),
+    });
+  });
+});
+
+describe.skipIf(!findProgram('python3'))('an exact match that leaves out its indentation', () => {
+  it.each([
+    ['lacks it too', 'if x:\n    return 0\nreturn 2', '    if x:\n        return 0\n    return 2\n'],
+    ['brings it', '    return 2', '    return 2\n'],
+    ['is meant as it stands', 'return 2\n\ndef g():\n    pass', '    return 2\n\ndef g():\n    pass\n'],
+  ])('is read so that the file parses, where the new text %s', async (_, to, after) => {
+    const p = openProject({ 'f.py': 'def f(x):\n    x += 1\n    return 1\n' });
+    await p.read('f.py');
+    await p.edit('f.py', 'return 1', to);
+    expect(p.onDisk('f.py')).toBe(`def f(x):\n    x += 1\n${after}`);
   });
 });

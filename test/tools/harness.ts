@@ -8,7 +8,10 @@ import { UserError } from '../../src/core/errors.js';
 import { tempFolder, writeFiles } from '../support/folders.js';
 
 /** A scratch project with the real tools on it. Calls answer as the model would see them. */
-export function openProject(files = {}, { flags = {}, without = [], env = {}, denied = undefined } = {}) {
+export function openProject(
+  files = {},
+  { flags = {}, without = [], env = {}, denied = undefined, sandbox = undefined } = {},
+) {
   const root = tempFolder();
   const project = join(root, 'project');
   mkdirSync(project);
@@ -18,7 +21,7 @@ export function openProject(files = {}, { flags = {}, without = [], env = {}, de
     flags,
     env: { ...process.env, XDG_CONFIG_HOME: root, XDG_STATE_HOME: root, ...env },
   });
-  const workspace = openWorkspace({ config, aids: aidsWithout(without) });
+  const workspace = openWorkspace({ config, aids: aidsWithout(without), sandbox });
   onTestFinished(workspace.close);
 
   const context = {

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { openProject, rows } from './harness.js';
 
 const FILES = {
-  '.gitignore': 'out/\n*.log\n',
+  '.gitignore': '/out/\n*.log\n',
   '.env': 'needle=secret\n',
   'main.py': 'x = total(a[0])\r\n',
   'run.log': 'needle\n',
@@ -44,6 +44,10 @@ describe('grep', () => {
     ['a glob of ignored files', 'needle', { glob: '*.log' }, 'No matches.'],
   ])('takes %s', async (_, pattern, rest, expected) => {
     expect(await project().grep(pattern, rest)).toBe(expected);
+  });
+
+  it('tells a broken regex from one that matches nothing', async () => {
+    expect(await project().grep('(needle|hay')).toMatch(/^Error:.*unclosed group/);
   });
 
   it('gives no sign of a match in a denied file', async () => {

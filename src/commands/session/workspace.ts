@@ -82,7 +82,7 @@ async function attach(
   } catch {
     return undefined;
   }
-  if (IMAGE.test(name) || !(await statOf(place.realPath))) return undefined;
+  if (!name || IMAGE.test(name) || !(await statOf(place.realPath))) return undefined;
   try {
     // The user named it, so no rule is asked.
     const { text } = await readPlace(files, place, {}, { signal, maxChars, permit: async () => {} });

@@ -24,7 +24,8 @@ export function isApplied(text: string, edit: Edit, matches: Splice[]): boolean 
   }
 
   // An edit that adds lines still matches afterwards, inside its own result.
-  const endsLine = /^[ \t]*(\n|$)/.test(text.slice(end));
+  const startsLine = head > 0 || !bare(text.slice(text.lastIndexOf('\n', start) + 1, start));
+  const endsLine = tail > 0 || /^[ \t]*(\n|$)/.test(text.slice(end));
   const addsLines = fresh.split('\n').length > old.split('\n').length;
-  return addsLines && endsLine && matches.every((match) => match.end > start && match.start < end);
+  return addsLines && startsLine && endsLine && matches.every((match) => match.end > start && match.start < end);
 }

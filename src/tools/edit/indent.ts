@@ -56,7 +56,7 @@ export function reindent({ old, real, fresh }: Lines, style: Style): string[] | 
   const realUnit = tabs ? TAB_WIDTH : style.unit;
   // Models often start the text at its first word, and indent the other lines in full.
   const samples = indentOf(first.sent) === '' && rest.length ? [pairs, rest] : [pairs];
-  for (const unit of [commonStep([...old, ...fresh], [4, 2]) ?? realUnit, realUnit, 4, 2, 8]) {
+  for (const unit of [commonStep(old, [4, 2]) ?? commonStep(fresh, [4, 2]) ?? realUnit, realUnit, 4, 2, 8]) {
     for (const sample of samples) {
       const { sent, real: anchor } = sample[0] ?? first;
       const columns = (line: string) => {

@@ -1,6 +1,6 @@
 import { isNumbered, withoutNumbers } from '../lines.js';
 import { bare, indentOf, reindent, styleOf } from './indent.js';
-import { type Splice, sharedEnds } from './source.js';
+import { type Splice, sharedEnds, toBytes } from './source.js';
 
 /** Its texts are in the form of `Source.text`. */
 export interface Edit {
@@ -13,8 +13,11 @@ export interface Matches {
   splices: Splice[];
   /** What had to be forgiven, if anything. */
   slip?: string;
+  /** What else the one match could mean, where the old text left out its indentation. */
+  alternatives?: Splice[];
 }
 
+const REPLACEMENT_CHARACTER = toBytes('\uFFFD');
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '', '"': '"', "'": "'", '\\': '\\' };
 
 /** Where an edit applies. The strictest reading that matches at all decides, and none goes by similarity. */
@@ -23,10 +26,12 @@ export function findMatches(text: string, edit: Edit, forgiving: boolean): Match
   for (const { slip, ...reading } of readingsOf(edit)) {
     if (!reading.old) continue;
     const exact = exactMatches(text, reading);
-    if (exact.length && !startsMidIndent(text, reading, exact)) return { splices: exact, slip };
-    const loose = lineMatches(text, reading);
+    const skipped = skippedIndent(text, exact);
+    // One line with too little indentation matches exactly, and would leave the lines added after it too shallow.
+    const isTooShallow = skipped && indentOf(reading.old) && !/\n./.test(reading.old) && /\n./.test(reading.new);
+    const loose = !exact.length || isTooShallow ? lineMatches(text, reading) : [];
     if (loose.length) return { splices: loose, slip: slip ?? 'whitespace' };
-    if (exact.length) return { splices: exact, slip };
+    if (exact.length) return { splices: exact, slip, alternatives: skipped ? alternativesTo(exact, skipped) : [] };
   }
   return { splices: [] };
 }
@@ -47,22 +52,30 @@ function unescaped(text: string): string {
   return text.replace(/\\(.)/g, (sequence, letter: string) => ESCAPES[letter] ?? sequence);
 }
 
-/** Overlapping ones count, since they too make an edit ambiguous. */
-export function indexesOf(text: string, part: string): number[] {
+/** The places of a part, which may have `shared` characters in common. A lone one is checked for an overlapping twin. */
+export function indexesOf(text: string, part: string, shared = 0): number[] {
   const found: number[] = [];
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) found.push(at);
-  return found;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length - shared)) found.push(at);
+  const twin = found.length === 1 ? text.indexOf(part, (found[0] ?? 0) + 1) : -1;
+  return twin < 0 ? found : [...found, twin];
 }
 
 function exactMatches(text: string, edit: Edit): Splice[] {
   return indexesOf(text, edit.old).map((start) => ({ start, end: start + edit.old.length, text: edit.new }));
 }
 
-/** One line with too little indentation matches exactly, and would leave the lines added after it too shallow. */
-function startsMidIndent(text: string, edit: Edit, [match, other]: Splice[]): boolean {
-  if (!match || other || !indentOf(edit.old) || /\n./.test(edit.old) || !/\n./.test(edit.new)) return false;
-  const before = text.slice(text.lastIndexOf('\n', match.start) + 1, match.start);
-  return before !== '' && bare(before) === '';
+/** The indentation that stands between the start of its line and a lone match. */
+function skippedIndent(text: string, [match, other]: Splice[]): string {
+  const before = match && !other ? text.slice(text.lastIndexOf('\n', match.start) + 1, match.start) : '';
+  return bare(before) ? '' : before;
+}
+
+/** The new text may bring that indentation itself, or lack it on every line. */
+function alternativesTo(matches: Splice[], indent: string): Splice[] {
+  return matches.flatMap((match) => [
+    ...(match.text.startsWith(indent) ? [{ ...match, start: match.start - indent.length }] : []),
+    ...(/\n./.test(match.text) ? [{ ...match, text: match.text.replace(/\n(?=.)/g, `\n${indent}`) }] : []),
+  ]);
 }
 
 /** Matches whole lines whatever their indentation and trailing space, and fits the new lines to the file's style. */
@@ -70,7 +83,7 @@ function lineMatches(text: string, edit: Edit): Splice[] {
   const [old, fresh] = withoutBlankEnds(edit.old.split('\n'), edit.new ? edit.new.split('\n') : []);
   if (!old.length) return [];
   const lines = text.split('\n');
-  const firstLines = findLines(lines, old);
+  const firstLines = findLines(edit.old.includes(REPLACEMENT_CHARACTER) ? lines.map(asShown) : lines, old);
   if (!firstLines.length) return [];
   const style = styleOf(lines);
   const [head, tail] = sharedEnds(old, fresh);
@@ -94,12 +107,15 @@ function lineMatches(text: string, edit: Edit): Splice[] {
   return splices;
 }
 
+/** A line as the model saw it, with U+FFFD for each byte that is not UTF-8. */
+const asShown = (line: string) => toBytes(Buffer.from(line, 'latin1').toString());
+
 /** The indexes at which `wanted` starts in `lines`, space at the ends of each line aside. */
 function findLines(lines: string[], wanted: string[]): number[] {
   const join = (some: string[]) => `\n${some.map(bare).join('\n')}\n`;
   const haystack = join(lines);
   let [line, at] = [0, 0];
-  return indexesOf(haystack, join(wanted)).map((index) => {
+  return indexesOf(haystack, join(wanted), 1).map((index) => {
     for (; at < index; line++) at = haystack.indexOf('\n', at + 1);
     return line;
   });
