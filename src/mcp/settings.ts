@@ -76,7 +76,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 /** One entry of `mcpServers`, with its variables filled in. Gives nothing for one that is switched off. */
 export function parseServer(entry: unknown, env: NodeJS.ProcessEnv): ServerSettings | undefined {
   const fields = knownFields(entry);
-  if (isSwitch(fields.disabled, true) || isSwitch(fields.enabled, false)) return undefined;
+  if (switchOf(fields, 'disabled') === true || switchOf(fields, 'enabled') === false) return undefined;
   if ('command' in fields === 'url' in fields) throw new UserError('it needs either a "command" or a "url"');
   if (typeof fields.type === 'string') fields.type = fold(fields.type).replace('streamable', '');
   const parsed = ('url' in fields ? remoteSchema : stdioSchema).safeParse(expand(fields, env));
@@ -92,8 +92,11 @@ export function targetOf(entry: unknown): string {
   return oneLine(words.join(' '));
 }
 
-function isSwitch(value: unknown, state: boolean): boolean {
-  return value === state || (typeof value === 'string' && fold(value) === String(state));
+function switchOf(fields: Record<string, unknown>, key: string): boolean | undefined {
+  const value = fields[key];
+  if (value === undefined || typeof value === 'boolean') return value;
+  if (typeof value === 'string' && /^(true|false)$/.test(fold(value))) return fold(value) === 'true';
+  throw new UserError(`"${key}" must be true or false`);
 }
 
 /** Other clients share the file, so keys that mean nothing here are passed over. */
