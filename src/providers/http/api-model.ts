@@ -2,7 +2,10 @@ import { type Capabilities, type ChatRequest, type Model, ModelError, type Reply
 import { asModelError, incompleteReply, rejectsTools } from './errors.js';
 import type { ServedModel } from './served-model.js';
 
-export type Fields = Record<string, unknown>;
+/** Dense text, such as numbers or minified code, has this few. */
+const FEWEST_BYTES_PER_TOKEN = 2;
+
+type Fields = Record<string, unknown>;
 
 /** What differs between the two APIs. */
 export interface Dialect {
@@ -31,13 +34,18 @@ export function apiModel(served: ServedModel, dialect: Dialect): Model {
   async function* chat(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ReplyChunk> {
     const wanted = Object.entries(dialect.extras(request));
     const extras = Object.fromEntries(wanted.filter(([key, value]) => value !== undefined && !refused.has(key)));
+    let isSilent = true;
     try {
       // A signal of its own, because the SDKs leave their listeners on the one that they are given.
       for await (const chunk of dialect.send(request, extras, AbortSignal.any([signal]))) {
+        isSilent &&= chunk.type === 'end' && chunk.usage.inputTokens === 0;
+        if (isSilent && mayOverflow(request, window)) break;
         yield chunk;
         if (chunk.type === 'end') return;
       }
-      throw incompleteReply(endpoint);
+      // LM Studio can answer a prompt that is too long with an empty stream.
+      if (!isSilent || !mayOverflow(request, window)) throw incompleteReply(endpoint);
+      throw new ModelError('overflow', 'The server sent nothing, so the conversation may not fit its window.');
     } catch (error) {
       signal.throwIfAborted();
       throw learnFrom(asModelError(endpoint, error), extras);
@@ -45,4 +53,9 @@ export function apiModel(served: ServedModel, dialect: Dialect): Model {
   }
 
   return { name, window, can, remoteHost, chat };
+}
+
+function mayOverflow({ system, messages, tools }: ChatRequest, window: number): boolean {
+  const text = JSON.stringify([system, messages, tools], (key, value) => (key === 'images' ? undefined : value));
+  return Buffer.byteLength(text) / FEWEST_BYTES_PER_TOKEN > window;
 }

@@ -184,3 +184,11 @@ test('reports no tool support once the server has refused tools', async () => {
   await expect(ask(model)).rejects.toMatchObject({ kind: 'transient' });
   expect(model.can.tools).toBe(false);
 });
+
+test.each([[[]], [['data: [DONE]']], [[STOP]]])('the empty stream %j near the limit is an overflow', async (lines) => {
+  const { model } = await fakeModel([events(...lines)], { context: '8k' });
+  const kindAt = (length) =>
+    ask(model, { messages: [{ role: 'user', content: 'x'.repeat(length) }] }).catch(({ kind }) => kind);
+  expect(await kindAt(24_000)).toBe('overflow');
+  expect(await kindAt(1000)).not.toBe('overflow');
+});
