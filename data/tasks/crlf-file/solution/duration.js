@@ -1,0 +1,15 @@
+const UNITS = {
+  s: 1,
+  m: 60,
+  h: 3600,
+  d: 86400,
+};
+
+/** Reads a duration such as "90s" or "5m" as seconds. */
+export function parseDuration(text) {
+  const match = /^(\d+)([smhd])$/.exec(text);
+  if (!match) {
+    throw new Error(`not a duration: ${text}`);
+  }
+  return Number(match[1]) * UNITS[match[2]];
+}

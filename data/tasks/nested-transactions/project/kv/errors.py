@@ -1,0 +1,6 @@
+class StoreError(Exception):
+    """Its message is shown to the client."""
+
+
+class UnknownCommand(StoreError):
+    pass

@@ -1,0 +1,7 @@
+export function tokenize(source) {
+  return (source.match(/\d+(?:\.\d+)?|\S/g) ?? []).map((text) => {
+    if (/^\d/.test(text)) return { type: 'number', value: Number(text) };
+    if ('+-*/()'.includes(text)) return { type: text };
+    throw new SyntaxError(`unexpected ${text}`);
+  });
+}
