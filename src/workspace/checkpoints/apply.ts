@@ -6,7 +6,7 @@ import { type Change, type PathState, sameState } from './change.js';
 import { directStats, locate, rawName, readState, statsAt } from './disk.js';
 
 /** One fixed name, so that the next attempt clears away what a kill left. */
-const DRAFT_NAME = '.lcode-restoring';
+const DRAFT_NAME = '.lcode-restoring.tmp';
 
 /** Makes moves that are sorted by path. It goes by what is on disk, so it can run again after being cut short. */
 export function applyMoves(project: string, moves: Change[], blobs: Blobs): void {

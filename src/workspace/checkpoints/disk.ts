@@ -6,6 +6,7 @@ import { ABSENT, type PathState, parentsOf } from './change.js';
 export const MIB = 1024 * 1024;
 /** The largest file that is copied when it is certain to be overwritten. */
 const MAX_FILE_BYTES = 512 * MIB;
+const PERMISSIONS = 0o7777;
 
 /** Stores a file's bytes, and gives their hash. */
 export type Keep = (bytes: Buffer) => string;
@@ -48,8 +49,12 @@ export function directStats(project: string, path: string): Stats | undefined {
   return isDirect ? statsAt(locate(project, path)) : undefined;
 }
 
-export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
+function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
   return `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
+}
+
+export function folderState({ mode }: Stats): PathState {
+  return { kind: 'folder', mode: mode & PERMISSIONS };
 }
 
 export function readState(
@@ -59,9 +64,8 @@ export function readState(
   maxBytes = MAX_FILE_BYTES,
 ): PathState {
   if (!stats) return ABSENT;
-  const mode = stats.mode & 0o7777;
   const unsaved = (why: string): PathState => ({ kind: 'unsaved', why, stamp: stampOf(stats) });
-  if (stats.isDirectory()) return { kind: 'folder', mode };
+  if (stats.isDirectory()) return folderState(stats);
   if (!stats.isFile() && !stats.isSymbolicLink()) return unsaved('not a regular file');
   if (stats.isFile() && stats.size > maxBytes) return unsaved('too large');
   let bytes: Buffer;
@@ -70,5 +74,6 @@ export function readState(
   } catch (error) {
     return codeOf(error) === 'ENOENT' ? ABSENT : unsaved('unreadable');
   }
-  return stats.isFile() ? { kind: 'file', hash: keep(bytes), mode } : { kind: 'link', target: nameOf(bytes) };
+  if (stats.isSymbolicLink()) return { kind: 'link', target: nameOf(bytes) };
+  return { kind: 'file', hash: keep(bytes), mode: stats.mode & PERMISSIONS };
 }

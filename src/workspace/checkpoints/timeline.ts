@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { doubtAfterKill, findChanges } from './attribution.js';
-import { type Change, sameState } from './change.js';
-import { type Keep, locate, readState } from './disk.js';
+import { ABSENT, type Change, sameState } from './change.js';
+import { type Keep, locate, namesIn, readState, statsAt } from './disk.js';
 import { Snapshots } from './snapshots.js';
 import { appendRecord, type CallRecord, type Findings, type RequestStep, type Step } from './step.js';
 import type { Store } from './store.js';
@@ -89,7 +90,8 @@ async function findingsOf(store: Store, number: number, call: CallRecord): Promi
   const { project } = store;
   const keep: Keep = (bytes) => store.blobs.put(bytes);
   if (call.type === 'write') {
-    const changes = call.before.map(([path, before]): Change => {
+    const drafts = draftsBeside(project, call.before.at(-1)?.[0] ?? '').map((path) => [path, ABSENT] as const);
+    const changes = [...call.before, ...drafts].map(([path, before]): Change => {
       const after = readState(locate(project, path), keep);
       const doubt = after.kind === 'folder' ? undefined : doubtAfterKill(project, path, call.startedMs);
       return { path, before, after, doubt };
@@ -100,4 +102,11 @@ async function findingsOf(store: Store, number: number, call: CallRecord): Promi
   const before = loadTree(store.treePath(number));
   if (!before) return { changes: [], uncovered: ['what its last command changed (the snapshot is missing)'] };
   return findChanges(before, await new Snapshots(store, keep).takeAfter(before), { project, ...call });
+}
+
+/** A file tool writes a draft and then renames it, so a kill in between leaves the draft behind. */
+function draftsBeside(project: string, path: string): string[] {
+  const folder = locate(project, dirname(path));
+  const names = statsAt(folder)?.isDirectory() ? namesIn(folder) : [];
+  return names.filter((name) => /^\.lcode-\w+\.tmp$/.test(name)).map((name) => join(dirname(path), name));
 }

@@ -5,13 +5,13 @@ import { UserError } from '../../core/errors.js';
 import { count } from '../../core/text.js';
 import { writePrivate } from './blobs.js';
 import type { PathState } from './change.js';
-import { type Keep, locate, MIB, namesIn, readState, stampOf, statsAt } from './disk.js';
+import { folderState, type Keep, locate, MIB, namesIn, readState, statsAt } from './disk.js';
 import { baseRules, type IsIgnored, withGitignore } from './ignore-rules.js';
 
 export interface TreeEntry {
   state: PathState;
   /** While the file has this stamp, it need not be read again. */
-  stamp?: string;
+  stamp?: [size: number, mtimeMs: number, ctimeMs: number, ino: number];
   ignored?: true;
   /** A folder whose contents were not looked at. */
   closed?: true;
@@ -50,6 +50,7 @@ interface FoundFile {
 
 const LCODES_OWN = /^\.lcode\/(audit\b[^/]*|\.gitignore)$/;
 const SLICE_MS = 8;
+const NAMES_PER_PAUSE = 100;
 
 /** Synchronous calls are several times faster than their promises, so it works in slices and pauses between them. */
 export async function scanTree(scan: Scan): Promise<Tree> {
@@ -66,47 +67,54 @@ export async function scanTree(scan: Scan): Promise<Tree> {
 
 /** Lists everything before it copies anything, so that a tree beyond the limits is refused quickly. */
 function* fillTree(tree: Tree, scan: Scan): Generator<void> {
-  const files: FoundFile[] = [];
-  yield* listFolders(tree, files, scan);
-  const maxBytes = largestThatFits(files, scan.limits);
-  for (const file of files) {
-    const known = scan.cache.get(file.path);
-    const entry = known?.stamp === stampOf(file.stats) ? known : readEntry(file, maxBytes, scan);
-    if (entry !== known) scan.cache.set(file.path, entry);
+  const unread: FoundFile[] = [];
+  yield* listFolders(tree, unread, scan);
+  const maxBytes = largestThatFits(unread, tree, scan.limits);
+  for (const file of unread) {
+    const entry = readEntry(file, maxBytes, scan);
+    scan.cache.set(file.path, entry);
     if (entry.state.kind !== 'absent') tree.set(file.path, entry);
     yield;
   }
 }
 
-function* listFolders(tree: Tree, files: FoundFile[], scan: Scan): Generator<void> {
-  const { project, baseline, limits } = scan;
+/** Enters the folders and the files that the cache knows, and collects the other files. */
+function* listFolders(tree: Tree, unread: FoundFile[], scan: Scan): Generator<void> {
+  const { project, baseline, limits, cache } = scan;
   const statePath = relative(project, scan.stateFolder);
   const deadline = performance.now() + limits.listingMs;
   const queue = [{ prefix: '', outer: baseRules }];
   for (const { prefix, outer } of queue) {
     const names = listOrClose(tree, project, prefix);
     const isIgnored = names.includes('.gitignore') ? withGitignore(outer, project, prefix) : outer;
-    if (tree.size + files.length + names.length > limits.entries) {
+    if (tree.size + unread.length + names.length > limits.entries) {
       throw new TreeTooLarge(`this folder holds more than ${count(limits.entries, 'file')}`);
     }
-    for (const name of names) {
-      if (performance.now() > deadline) throw new TreeTooLarge('this folder takes too long to list');
+    for (const [index, name] of names.entries()) {
+      if (index % NAMES_PER_PAUSE === 0) {
+        if (performance.now() > deadline) throw new TreeTooLarge('this folder takes too long to list');
+        yield;
+      }
       const path = prefix + name;
       const stats = path === statePath || LCODES_OWN.test(path) ? undefined : statsAt(locate(project, path));
       if (!stats) continue;
-      const earlier = baseline?.get(path)?.state.kind;
       if (name === '.git') tree.set(path, closedEntry('a git repository'));
-      else if (stats.isFile() || stats.isSymbolicLink()) files.push({ path, stats, isIgnored });
-      else if (!stats.isDirectory()) continue;
-      else if (earlier === 'unsaved' || (earlier !== 'folder' && isIgnored(`${path}/`))) {
-        tree.set(path, closedEntry('an ignored folder'));
-      } else {
-        tree.set(path, { state: { kind: 'folder', mode: stats.mode & 0o7777 } });
-        queue.push({ prefix: `${path}/`, outer: isIgnored });
+      else if (stats.isFile() || stats.isSymbolicLink()) {
+        const known = cache.get(path);
+        if (known && stillHolds(known, stats)) tree.set(path, known);
+        else unread.push({ path, stats, isIgnored });
+      } else if (stats.isDirectory()) {
+        const earlier = baseline?.get(path)?.state.kind;
+        const isOpen = earlier === 'folder' || (earlier !== 'unsaved' && !isIgnored(`${path}/`));
+        tree.set(path, isOpen ? { state: folderState(stats) } : closedEntry('an ignored folder'));
+        if (isOpen) queue.push({ prefix: `${path}/`, outer: isIgnored });
       }
-      yield;
     }
   }
+}
+
+function stillHolds({ stamp }: TreeEntry, { size, mtimeMs, ctimeMs, ino }: Stats): boolean {
+  return stamp?.[0] === size && stamp[1] === mtimeMs && stamp[2] === ctimeMs && stamp[3] === ino;
 }
 
 function listOrClose(tree: Tree, project: string, prefix: string): string[] {
@@ -125,10 +133,11 @@ function closedEntry(why: string): TreeEntry {
 }
 
 /** Where all the files together are too much, the largest go without a copy. */
-function largestThatFits(files: FoundFile[], { fileBytes, totalBytes }: Scan['limits']): number {
-  const sizes = Float64Array.from(files, ({ stats }) => stats.size).sort();
+function largestThatFits(unread: FoundFile[], known: Tree, { fileBytes, totalBytes }: Scan['limits']): number {
+  const sizes = unread.map(({ stats }) => stats.size);
+  for (const { stamp } of known.values()) if (stamp) sizes.push(stamp[0]);
   let total = 0;
-  for (const size of sizes) {
+  for (const size of Float64Array.from(sizes).sort()) {
     total += size;
     if (total > totalBytes) return Math.min(size - 1, fileBytes);
   }
@@ -141,7 +150,8 @@ function readEntry({ path, stats, isIgnored }: FoundFile, maxBytes: number, scan
   // File clocks tick coarsely, on some systems in seconds: a second write within one tick leaves the same stamp.
   const isSettled = Date.now() - stats.ctimeMs > (stats.ctimeMs % 1000 === 0 ? 2000 : 25);
   const state = readState(locate(scan.project, path), scan.keep, stats, limit);
-  return { state, ignored, stamp: isSettled && state.kind !== 'unsaved' ? stampOf(stats) : undefined };
+  if (!isSettled || state.kind === 'unsaved') return { state, ignored };
+  return { state, ignored, stamp: [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino] };
 }
 
 export function saveTree(path: string, tree: Tree): void {

@@ -239,7 +239,7 @@ describe('after a kill', () => {
     await expect(
       w.model.call(
         effect,
-        killDuring(w, () => w.write({ 'new/b': '1' })),
+        killDuring(w, () => w.write({ 'new/b': '1', 'new/.lcode-0a1b.tmp': '' })),
       ),
     ).rejects.toThrow('killed');
     await w.undo();
