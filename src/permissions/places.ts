@@ -1,4 +1,4 @@
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { Policy } from './policy.js';
 
 type Layout = Pick<Policy, 'places' | 'disk'>;
@@ -15,6 +15,12 @@ export function isWithin(folder: string, path: string): boolean {
 
 export function isInProject(realPath: string, { places }: Layout): boolean {
   return [places.project, ...places.added].some((root) => isWithin(root, realPath));
+}
+
+/** In a temp folder, but not among the neighbours of a project or a home folder that is itself kept there. */
+export function isScratch(realPath: string, { places: { temp, home, project } }: Layout): boolean {
+  const kept = [home, dirname(project)].filter((folder) => temp.some((top) => top !== folder && isWithin(top, folder)));
+  return temp.some((top) => isWithin(top, realPath)) && !kept.some((folder) => isWithin(folder, realPath));
 }
 
 /** The name of the protected place that a path lies in, if it does. */

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, readdirSync, readlinkSync, realpathS
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 
 const MAX_LINKS = 40;
+const MAX_PATH = 4096;
 const MAX_REPOSITORIES = 32;
 
 function attempt<T>(look: () => T): T | undefined {
@@ -15,6 +16,7 @@ function attempt<T>(look: () => T): T | undefined {
 
 /** Where a path leads, also through a link whose target does not exist yet. `link/..` is the target's parent. */
 export function realPath(path: string, links = { left: MAX_LINKS }): string {
+  if (path.length > 2 * MAX_PATH) return resolve(path);
   const existing = attempt(() => realpathSync.native(path));
   if (existing || dirname(path) === path) return existing ?? path;
   const parent = realPath(dirname(path), links);

@@ -1,7 +1,75 @@
-import { ALLOW, type Decision, deniedBy, type Policy } from '../policy.js';
+import { basename } from 'node:path';
+import { oneLine } from '../../core/text.js';
+import { isInProject, isScratch, protectedPlace } from '../places.js';
+import { ALLOW, type Asking, type Decision, deniedBy, type Policy, TRUST } from '../policy.js';
+import { argumentsOf, type Command, pathFrom, programOf } from './command.js';
+import { dangerOf } from './dangerous.js';
+import { denialOf } from './denied.js';
+import { lineGrant } from './grants.js';
+import { needOf } from './needs.js';
+import { operandsOf } from './options.js';
+import { type Line, parseLine } from './parse.js';
+import { changedSettings, writtenFiles } from './written-files.js';
 
-export function decideShell(line: string, policy: Policy): Decision {
-  const rule = policy.deny.find('bash', line);
+const UNTRUSTED = "It can run this project's code, and the project is not trusted yet.";
+
+export function decideShell(source: string, policy: Policy): Decision {
+  const rule = policy.deny.find('bash', source.trim());
   if (rule) return deniedBy(rule);
-  return policy.mode === 'yolo' ? ALLOW : { verdict: 'ask', reason: 'It runs a command.', allowedBy: '--yolo' };
+  const line = parseLine(source, policy);
+  const denial = firstOf(line.commands, (command) => denialOf(command, policy));
+  if (denial) return denial;
+
+  const hazard = firstOf(line.commands, (command) => hazardOf(command, line, policy));
+  if (hazard) return hazard;
+  if (line.fault) return { verdict: 'ask', reason: `lcode cannot read this line: ${oneLine(line.fault)}.` };
+
+  const { mode, sandboxed, allow } = policy;
+  if (mode === 'yolo' || (mode === 'auto-edit' && sandboxed)) return ALLOW;
+  if (['bash', 'bash(*)', `bash(${source.trim()})`].some((text) => allow.texts.includes(text))) return ALLOW;
+
+  const grants = grantsNeeded(source, line, policy);
+  if (grants.length === 0) return ALLOW;
+  if (grants.every((grant) => grant === TRUST))
+    return { verdict: 'ask', reason: UNTRUSTED, grants, allowedBy: '--trust' };
+  const reason = line.opaque
+    ? 'It has variables, substitutions, loops or background jobs, which lcode cannot check.'
+    : 'It is not known to only read inside the project.';
+  return { verdict: 'ask', reason, grants, allowedBy: sandboxed ? '--auto-edit' : '--yolo' };
+}
+
+function grantsNeeded(source: string, line: Line, policy: Policy): string[] {
+  if (source.trim() === policy.testCommand) return policy.trusted ? [] : [TRUST];
+  if (line.opaque) return [lineGrant(source)];
+  return [...new Set(line.commands.flatMap((command) => (command.wrapped ? [] : (needOf(command, policy) ?? []))))];
+}
+
+/** What asks in every mode, with no "always". */
+function hazardOf(command: Command, line: Line, policy: Policy): Asking | undefined {
+  const { disk } = policy;
+  const danger = dangerOf(command, line.commands, disk);
+  if (danger) return { verdict: 'ask', reason: danger };
+
+  const written = writtenFiles(command, disk);
+  // A link to a protected file lets the rest of the line write to it.
+  const linked = programOf(command) === 'ln' ? operandsOf(argumentsOf(command)) : [];
+  const reached = [...written, ...linked.map((path) => pathFrom(command.folder, path))];
+  const place = changedSettings(command) ?? firstOf(reached, (path) => protectedPlace(path, policy));
+  if (place) return { verdict: 'ask', reason: `It changes ${place}, which can run programs or grant rights.` };
+
+  const outside = written
+    .map((path) => disk.realPath(path))
+    .find((path) => !isInProject(path, policy) && !isScratch(path, policy) && !policy.allow.find('write', path));
+  if (!outside) return undefined;
+  if (outside.startsWith('/dev/'))
+    return { verdict: 'ask', reason: `It writes to the device ${oneLine(basename(outside))}.` };
+  return { verdict: 'ask', reason: `It changes ${oneLine(outside)}, outside the project.`, allowedBy: '--add-dir' };
+}
+
+function firstOf<Item, Found>(items: Item[], look: (item: Item) => Found | undefined): Found | undefined {
+  for (const item of items) {
+    const found = look(item);
+    if (found) return found;
+  }
+  return undefined;
 }

@@ -1,0 +1,53 @@
+import type { Disk } from '../policy.js';
+import { type Command, pathFrom, textsOf, type Word } from './command.js';
+import { readOptions } from './options.js';
+
+// Options that choose tests or shape the report. Not those that load code, run a program or clear a folder.
+const JS = `t: run silent verbose bail coverage runInBand ci no-color no-watch watchAll testNamePattern: grep:
+  test-name-pattern: test-only test-reporter`;
+const PYTEST =
+  'lqsvxk:m:n:r: tb: maxfail: durations: lf ff verbose quiet exitfirst no-header color: capture: co collect-only disable-warnings';
+const CARGO =
+  'qvp: package: test: lib bins doc all workspace all-features features: release quiet offline no-fail-fast nocapture exact';
+
+const VENV = String.raw`(?:(?:\./)?\.?venv/bin/|(?:uv|poetry|pipenv) run )?`;
+const PYTHON = String.raw`${VENV}python(?:3(?:\.\d+)?)? -m`;
+
+const RUNNERS: [start: RegExp, options: string][] = [
+  [/^(npm|pnpm|yarn|bun)( run)? test$|^npm t$|^node --test$/, JS],
+  [/^(npx |(\.\/)?node_modules\/\.bin\/)(vitest|jest|mocha)$/, JS],
+  [new RegExp(`^(${VENV}|${PYTHON} )pytest$`), PYTEST],
+  [new RegExp(`^${PYTHON} unittest$`), 'bfqvk:p: verbose failfast'],
+  [/^cargo test$/, CARGO],
+  [/^go test$/, 'v run: count: timeout: short race cover failfast'],
+];
+const LONGEST_START = 5;
+
+/** The files that a plain run of the project's tests names, or nothing if the command is not one. */
+export function testedFiles(command: Command, disk: Disk): Word[] | undefined {
+  const texts = textsOf(command.words);
+  const line = texts.join(' ');
+  if (/^make( -s)? test$/.test(line)) return [];
+  if (/^(source|\.) (\.\/)?\.?venv\/bin\/activate$/.test(line)) return [];
+  // npx downloads what is not installed.
+  if (texts[0] === 'npx' && !disk.kindOf(pathFrom(command.folder, `node_modules/.bin/${texts[1]}`))) return undefined;
+
+  for (let length = 1; length <= LONGEST_START; length++) {
+    const start = texts.slice(0, length);
+    const options = RUNNERS.find(([pattern]) => pattern.test(start.join(' ')))?.[1];
+    if (!options || start.some((text) => text.includes(' '))) continue;
+    const args = command.words.slice(length).flatMap((word) => normalise(word, start));
+    return readOptions(args, options)?.operands;
+  }
+  return undefined;
+}
+
+function normalise(word: Word, start: string[]): Word[] {
+  // What follows `--` is options again, for the runner behind the command.
+  if (word.text === '--') return [];
+  // Its value is a folder, so it is checked as one.
+  if (start.includes('unittest') && /^-[st]$/.test(word.text)) return [];
+  // Any other reporter is a module to load.
+  if (/^--test-reporter(?!=(spec|tap|dot)$)/.test(word.text)) return [{ ...word, text: '--import' }];
+  return [start[0] === 'go' ? { ...word, text: word.text.replace(/^-(?=\w\w)/, '--') } : word];
+}
