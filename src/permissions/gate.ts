@@ -1,5 +1,6 @@
 import { UserError } from '../core/errors.js';
 import type { Ask, Permissions, Ruling } from '../core/permission.js';
+import { oneLine } from '../core/text.js';
 import { decide } from './decide.js';
 import { type Asking, type Policy, TRUST } from './policy.js';
 
@@ -9,6 +10,9 @@ export interface GateOptions {
   /** Absent when there is nobody to ask. */
   ask?: Ask;
 }
+
+/** A grant can be for a line with a whole file in it. */
+const shown = (grant: string) => oneLine(grant, 200);
 
 /** Adds to the decision what changes during a session: the mode, and the user's answers. */
 export function createGate({ policy, trust, ask }: GateOptions): Permissions {
@@ -38,7 +42,7 @@ export function createGate({ policy, trust, ask }: GateOptions): Permissions {
       const missing = decision.grants?.filter((what) => !granted.has(what));
       if (missing?.length === 0) return { allowed: true, by: 'user' };
       if (!ask) return unanswered(decision);
-      const answer = await ask({ effect, reason: decision.reason, always: missing?.join(' and ') }, signal);
+      const answer = await ask({ effect, reason: decision.reason, always: missing?.map(shown).join(' and ') }, signal);
       if (answer.choice === 'no') return refused(answer.reason?.trim());
       if (answer.choice === 'always') missing?.forEach(grant);
       return { allowed: true, by: 'user' };
@@ -48,7 +52,7 @@ export function createGate({ policy, trust, ask }: GateOptions): Permissions {
       `project: ${trust.has() ? 'trusted' : 'not trusted'}`,
       ...policy.deny.texts.map((rule) => `deny: ${rule}`),
       ...policy.allow.texts.map((rule) => `allow: ${rule}`),
-      ...[...granted].map((what) => `always, in this session: ${what}`),
+      ...[...granted].map((what) => `always, in this session: ${shown(what)}`),
     ],
     revokeGrants: () => granted.clear(),
   };

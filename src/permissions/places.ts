@@ -18,8 +18,10 @@ export function isInProject(realPath: string, { places }: Layout): boolean {
 }
 
 /** In a temp folder, but not among the neighbours of a project or a home folder that is itself kept there. */
-export function isScratch(realPath: string, { places: { temp, home, project } }: Layout): boolean {
-  const kept = [home, dirname(project)].filter((folder) => temp.some((top) => top !== folder && isWithin(top, folder)));
+export function isScratch(realPath: string, { places: { temp, home, project, own } }: Layout): boolean {
+  const kept = [home, dirname(project), ...own].filter((folder) =>
+    temp.some((top) => top !== folder && isWithin(top, folder)),
+  );
   return temp.some((top) => isWithin(top, realPath)) && !kept.some((folder) => isWithin(folder, realPath));
 }
 

@@ -1,10 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants, existsSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { accessSync, constants, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { isAbsolute, join, parse, resolve } from 'node:path';
 
 const MAX_LINKS = 40;
-const MAX_PATH = 4096;
+const MAX_PATH = process.platform === 'darwin' ? 1000 : 4000;
 const MAX_REPOSITORIES = 32;
+const SEPARATOR = process.platform === 'win32' ? /[\\/]/ : '/';
+const UNRESOLVED = resolve('/(a path that cannot be followed)');
+
+/** A name that is not UTF-8 comes back changed, and then names another file. */
+const isGarbled = (name: string) => name.includes('\uFFFD');
 
 function attempt<T>(look: () => T): T | undefined {
   try {
@@ -14,16 +19,29 @@ function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-/** Where a path leads, also through a link whose target does not exist yet. `link/..` is the target's parent. */
-export function realPath(path: string, links = { left: MAX_LINKS }): string {
-  if (path.length > 2 * MAX_PATH) return resolve(path);
-  const existing = attempt(() => realpathSync.native(path));
-  if (existing || dirname(path) === path) return existing ?? path;
-  const parent = realPath(dirname(path), links);
-  const here = join(parent, basename(path));
-  const target = attempt(() => readlinkSync(here));
-  if (target === undefined || links.left-- <= 0) return here;
-  return realPath(isAbsolute(target) ? target : parent + sep + target, links);
+/**
+ * Where an absolute path leads, also through a link whose target does not exist yet. `link/..` is the target's parent.
+ * One that cannot be followed leads to a place that is in no project.
+ */
+export function realPath(path: string): string {
+  const stepsOf = (text: string) => text.slice(parse(text).root.length).split(SEPARATOR).reverse();
+  const steps = stepsOf(path);
+  let here = resolve(parse(path).root);
+  let links = 0;
+  for (let step = steps.pop(); step !== undefined; step = steps.pop()) {
+    const next = join(here, step);
+    if (next.length > MAX_PATH) return UNRESOLVED;
+    if (!attempt(() => lstatSync(next, { throwIfNoEntry: false }))?.isSymbolicLink()) {
+      here = next;
+      continue;
+    }
+    const target = attempt(() => readlinkSync(next));
+    // Under /proc, a link leads somewhere else for each process.
+    if (!target || isGarbled(target) || ++links > MAX_LINKS || next.startsWith('/proc/')) return UNRESOLVED;
+    if (isAbsolute(target)) here = parse(target).root;
+    steps.push(...stepsOf(target));
+  }
+  return here;
 }
 
 /** A folder that cannot be entered counts as a file. */
@@ -42,7 +60,7 @@ export function gitSetup(folder: string, env: NodeJS.ProcessEnv): { keys: string
   const setup = { keys: [] as string[], hooked: false };
   const folders = [folder];
   for (const cwd of folders) {
-    // Of these three commands only ls-files would run a program: the file monitor.
+    // Of these commands only ls-files would run a program: the file monitor.
     const git = (...args: string[]) =>
       spawnSync('git', ['-c', 'core.fsmonitor=', ...args], {
         cwd,
@@ -57,13 +75,19 @@ export function gitSetup(folder: string, env: NodeJS.ProcessEnv): { keys: string
     const config = git('config', '--list', '--show-scope', '--name-only');
     if (config.status !== 0) return undefined;
     const keys = config.stdout.match(/(?<=^(local|worktree)\t).*/gm) ?? [];
-    setup.keys.push(...keys);
+    // Every submodule has core.worktree, naming its own folder.
+    const atHome = (key: string) =>
+      key === 'core.worktree' &&
+      git('rev-parse', '--is-inside-work-tree').stdout === 'true\n' &&
+      git('rev-parse', '--show-cdup').stdout === '\n';
+    setup.keys.push(...keys.filter((key) => !atHome(key)));
     setup.hooked ||= existsSync(resolve(cwd, hook.stdout.replace(/\n$/, '')));
     // A partial clone fetches what it lacks, through a program that its settings can name.
     if (keys.some((key) => /promisor|partialclone/.test(key))) return undefined;
     const index = git('ls-files', '--stage', '-z', ':/');
     if (index.status !== 0) return undefined;
     const submodules = index.stdout.match(/(?<=(?:^|\0)160000 \w+ \d\t)[^\0]+/g) ?? [];
+    if (submodules.some(isGarbled)) return undefined;
     folders.push(...submodules.map((path) => resolve(cwd, path)).filter((path) => existsSync(join(path, '.git'))));
   }
   return setup;

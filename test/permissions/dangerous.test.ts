@@ -77,8 +77,9 @@ describe('in yolo', () => {
       echo x >> ~/.bashrc
       cp src/a.txt "$HOME/a.txt"
       rm door/secret.txt
+      rsync -a src example.invalid:src
       mv src ../outside`;
-    expect(await yolo().allBut('asks', commands)).toEqual([]);
+    expect(await yolo({ allow: ['write'] }).allBut('asks', commands)).toEqual([]);
   });
 
   test('no wrapper hides a dangerous command', async () => {
@@ -110,7 +111,7 @@ describe('in yolo', () => {
   });
 
   test('ordinary work runs', async () => {
-    const commands = String.raw`
+    const commands = `
       echo "never run rm -rf or sudo" > note.txt 2>/dev/null
       git commit -am 'git push --force, then rm -rf'
       grep -r sudo . | xargs echo rm -rf
@@ -119,7 +120,8 @@ describe('in yolo', () => {
       mkdir -p src/{a,b} && cp -r src keep/ && mv keep/k.txt k.txt
       cp /etc/hosts . && ln -s /usr/bin/env env
       sed -i '/alpha/d' src/*.txt
-      echo x > /tmp/scratch.txt
+      echo x > /tmp/scratch.txt; echo x > /dev/stderr
+      cp .git /tmp/scratch
       echo .lcode >> .gitignore
       cp .git/config copy.txt
       git checkout -b feature main && git checkout main && git switch -c fix

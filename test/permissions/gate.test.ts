@@ -79,6 +79,9 @@ describe('answers', () => {
       ['python3  x.py'],
       ['python3 -c 1', 'python3 x.py > a', 'A=1 python3 x.py'],
     ],
+    ['echo 1 | node', 'exactly `echo 1 | node`', ['echo 1 | node'], ['echo 2 | node', 'node']],
+    ['node <<E\n1\nE', 'exactly `node <<E 1 E`', ['node <<E\n1\nE'], ['node <<E\n2\nE']],
+    ['echo x >> a', 'exactly `echo x >> a`', ['echo x >> a'], ['echo x > a']],
     ['echo $A', 'exactly `echo $A`', ['echo $A'], ['echo $B']],
     [
       'npm run build',
@@ -127,7 +130,10 @@ describe('test runs', () => {
     source .venv/bin/activate && pytest
     go test -v -run TestA -count=1 ./...
     cargo test -p core adds -- --nocapture
-    make test
+    make test; make check; mvn test; ./mvnw test; ./gradlew test
+    mix test; swift test; bundle exec rspec; bun run test
+    cd src && ../env/bin/python manage.py test
+    pipenv run python -m unittest
     ./check --fast | tail`;
 
   test('ask in an untrusted project, and never in a trusted one', async () => {
@@ -161,6 +167,7 @@ describe('test runs', () => {
       pytest ../outside
       python -m unittest discover -s ../outside
       cd .. && pytest
+      ../.venv/bin/pytest
       go test -exec ./x
       cargo test --config x
       make test clean

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -65,7 +65,11 @@ describe('the read-only allowlist', () => {
       sort --compress-program=sh src/a.txt
       uniq src/a.txt marker
       uniq src/*.txt
-      xxd src/a.txt marker
+      tree -Lo 1 marker
+      command rm -v src/a.txt
+      echo x < src/a.txt > /dev/stdin
+      echo x 2< src/a.txt > /dev/stderr
+      sed 's/[^]/x/;/]/p;/w marker/p' src/a.txt
       tree -o marker
       rg --pre ./x alpha
       find . -fprint marker
@@ -144,6 +148,18 @@ describe('the read-only allowlist', () => {
     expect(await scene.allBut('asks', commands)).toEqual([]);
   });
 
+  test('does not trust a path that it cannot follow', async () => {
+    const scene = createScene();
+    scene.link('.', 'loop');
+    scene.link('/proc/self/cwd', 'here');
+    const commands = [`${`cd ${'loop/'.repeat(30)} && `.repeat(3)}cat door/secret.txt`, 'cat here/src/a.txt'];
+    if (process.platform === 'linux') {
+      symlinkSync('../../outside/secret.txt', Buffer.from(`${scene.project}/keep/\xff`, 'latin1'));
+      commands.push('cat keep/*');
+    }
+    expect(await scene.allBut('asks', commands)).toEqual([]);
+  });
+
   test('reads an added folder, and does not let a file name become a flag', async () => {
     const scene = createScene({ add_dirs: ['../outside'] });
     expect(await scene.verdict('cat door/secret.txt')).toBe('runs');
@@ -215,6 +231,12 @@ describe("a stranger's repository", () => {
     },
   );
 
+  test('needs trust when it takes another folder for its files', async () => {
+    const scene = repository();
+    scene.git('config', 'core.worktree', '../../outside');
+    expect(await scene.verdict('git diff')).toBe('asks');
+  });
+
   test('needs trust for a hook that git status runs', async () => {
     const scene = repository();
     writeFiles(scene.project, { '.git/hooks/post-index-change': '' });
@@ -224,6 +246,7 @@ describe("a stranger's repository", () => {
   test('needs trust for the settings of a repository inside it', async () => {
     const scene = repository();
     scene.git('init', '-q', 'keep');
+    scene.git('-C', 'keep', 'config', 'core.worktree', '..');
     scene.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},keep`);
     expect(await scene.verdict('cd src && git status')).toBe('runs');
     scene.git('-C', 'keep', 'config', 'core.fsmonitor', 'absent-program');

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Disk } from '../policy.js';
-import { argumentsOf, type Command, names, programOf } from './command.js';
+import { argumentsOf, type Command, programOf } from './command.js';
 import { gitDanger } from './dangerous-git.js';
 import { hasOption, operandsOf } from './options.js';
 import { SHELLS, shellOperands } from './wrappers.js';
@@ -18,7 +18,7 @@ const ALWAYS: [RegExp, string][] = [
   [/^diskutil (?!list|info)/, 'It writes to a disk.'],
   [/^(shutdown|reboot|halt|poweroff|pkill|killall|kill (\S+ )+-1) /, 'It can stop programs outside this project.'],
   [/^(systemctl|launchctl) (?!status|show|list|is-|cat)|^crontab (?!-l )/, "It changes this machine's services."],
-  [/^(ssh|scp|sftp) /, 'It reaches another machine.'],
+  [/^(ssh|scp|sftp) |^rsync .* [\w.@-]+:/, 'It reaches another machine.'],
   [
     /^(npm|pnpm|yarn( npm)?|bun|cargo|poetry|uv) (un)?publish |^(twine upload|(gem|docker|podman) push) /,
     'It publishes.',

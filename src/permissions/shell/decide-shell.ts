@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { oneLine } from '../../core/text.js';
 import { isInProject, isScratch, protectedPlace } from '../places.js';
 import { ALLOW, type Asking, type Decision, deniedBy, type Policy, TRUST } from '../policy.js';
@@ -34,14 +33,22 @@ export function decideShell(source: string, policy: Policy): Decision {
     return { verdict: 'ask', reason: UNTRUSTED, grants, allowedBy: '--trust' };
   const reason = line.opaque
     ? 'It has variables, substitutions, loops or background jobs, which lcode cannot check.'
-    : 'It is not known to only read inside the project.';
+    : 'It may do more than read inside the project.';
   return { verdict: 'ask', reason, grants, allowedBy: sandboxed ? '--auto-edit' : '--yolo' };
 }
 
 function grantsNeeded(source: string, line: Line, policy: Policy): string[] {
   if (source.trim() === policy.testCommand) return policy.trusted ? [] : [TRUST];
   if (line.opaque) return [lineGrant(source)];
-  return [...new Set(line.commands.flatMap((command) => (command.wrapped ? [] : (needOf(command, policy) ?? []))))];
+  const commands = line.commands.filter((command) => !command.wrapped);
+  const needs = commands.map((command) => needOf(command, policy));
+  const grants = [...new Set(needs.filter((need) => need !== undefined))];
+  // What a command is fed is part of what it does: a yes to `echo 1 | python3` is no yes to `python3`.
+  const fed = commands.some(
+    ({ piped, input, reads, writes }, index) =>
+      input !== undefined || reads.length + writes.length > 0 || (piped && needs[index]),
+  );
+  return fed && grants.some((grant) => grant !== TRUST) ? [lineGrant(source)] : grants;
 }
 
 /** What asks in every mode, with no "always". */
@@ -54,15 +61,17 @@ function hazardOf(command: Command, line: Line, policy: Policy): Asking | undefi
   // A link to a protected file lets the rest of the line write to it.
   const linked = programOf(command) === 'ln' ? operandsOf(argumentsOf(command)) : [];
   const reached = [...written, ...linked.map((path) => pathFrom(command.folder, path))];
-  const place = changedSettings(command) ?? firstOf(reached, (path) => protectedPlace(path, policy));
+  const matters = (path: string) => isInProject(path, policy) || !isScratch(path, policy);
+  const place =
+    changedSettings(command) ??
+    firstOf(reached, (path) => (matters(disk.realPath(path)) ? protectedPlace(path, policy) : undefined));
   if (place) return { verdict: 'ask', reason: `It changes ${place}, which can run programs or grant rights.` };
 
-  const outside = written
-    .map((path) => disk.realPath(path))
-    .find((path) => !isInProject(path, policy) && !isScratch(path, policy) && !policy.allow.find('write', path));
+  const targets = written.map((path) => disk.realPath(path));
+  const device = targets.find((path) => /^\/dev\/(?!shm\/)/.test(path));
+  if (device) return { verdict: 'ask', reason: `It writes to the device ${oneLine(device)}.` };
+  const outside = targets.find((path) => !isInProject(path, policy) && !isScratch(path, policy));
   if (!outside) return undefined;
-  if (outside.startsWith('/dev/'))
-    return { verdict: 'ask', reason: `It writes to the device ${oneLine(basename(outside))}.` };
   return { verdict: 'ask', reason: `It changes ${oneLine(outside)}, outside the project.`, allowedBy: '--add-dir' };
 }
 

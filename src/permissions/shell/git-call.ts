@@ -19,7 +19,7 @@ export function gitCall({ words, folder }: Command): GitCall {
   return { options, subcommand: subcommand?.text ?? '', args, folder: moves.reduce(pathFrom, folder) };
 }
 
-/** Settings that name no program, and send git to no other settings. `hooksPath` is judged by the hooks in it. */
+/** Settings that name no program, and send git to no other settings. */
 const INERT_SETTING = new RegExp(
   `^(${[
     'core\\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks)',

@@ -19,10 +19,8 @@ export function familyGrant(command: Command): string | undefined {
   return wordForWord && !texts.some((text) => RUNS_OTHER.test(text)) ? `\`${family}\` with any arguments` : undefined;
 }
 
-export function exactGrant({ variables, source, reads, writes, folder }: Command, { project }: Places): string {
-  const redirects = [...reads.map(({ text }) => `< ${text}`), ...writes.map(({ text }) => `> ${text}`)];
-  const line = [...variables, source, ...redirects].join(' ').trim();
-  return lineGrant(line) + (folder === project ? '' : ` in ${relative(project, folder)}`);
+export function exactGrant({ variables, source, folder }: Command, { project }: Places): string {
+  return lineGrant([...variables, source].join(' ')) + (folder === project ? '' : ` in ${relative(project, folder)}`);
 }
 
 export const lineGrant = (line: string): string => `exactly \`${line.trim()}\``;

@@ -15,6 +15,7 @@ import { unwrap } from './wrappers.js';
 
 const MAX_LENGTH = 200_000;
 const MAX_COMMANDS = 1000;
+const MAX_WORDS = 20_000;
 const MAX_WRAPPERS = 8;
 
 /** Syntax that only joins commands. Whatever else is not part of a plain word makes a line opaque. */
@@ -26,7 +27,7 @@ const PLAIN = new Set<SyntaxNode['type']>([
 ]);
 const LOOPS = new Set<SyntaxNode['type']>(['For', 'ArithmeticFor', 'While', 'Select']);
 const OWN_SHELL = new Set<SyntaxNode['type']>(['Subshell', 'CommandExpansion', 'ProcessSubstitution']);
-const STREAMS = /^\/dev\/(null|stdin|stdout|stderr|fd\/[0-2])$/;
+const NO_WORDS = { words: [], source: '', variables: [] };
 
 export interface Line {
   /** Every command that may run, once for each folder that it may run in. */
@@ -51,7 +52,14 @@ const either = (folders: string[]): Exits => ({ passed: folders, failed: folders
 export function parseLine(source: string, { places, disk }: Pick<Policy, 'places' | 'disk'>): Line {
   const line: Line = { commands: [], opaque: false };
   const variables = new Map([['HOME', places.home]]);
-  const expand = (word: WordNode, folder: string) => expandWord(word, { folder, variables, disk });
+  let wordCount = 0;
+
+  function expand(word: WordNode, folder: string): Word[] {
+    const words = expandWord(word, { folder, variables, disk });
+    wordCount += words.length;
+    if (wordCount > MAX_WORDS) throw new RangeError(`more than ${MAX_WORDS} words`);
+    return words;
+  }
 
   function visit(node: SyntaxNode, folders: string[], scope: Scope): Exits {
     if (!scope.wrapped && !isPlain(node)) line.opaque = true;
@@ -123,7 +131,7 @@ export function parseLine(source: string, { places, disk }: Pick<Policy, 'places
       if (node.type !== 'Redirect') found.input = node.type === 'HereDoc' ? node.body.text : textsOf(targets).join(' ');
       else if (!(node.operator.endsWith('&') && /^(\d+|-)$/.test(node.target?.text ?? ''))) {
         found[node.operator.includes('>') ? 'writes' : 'reads'].push(
-          ...targets.filter(({ text }) => !STREAMS.test(text)),
+          ...targets.filter(({ text }) => text !== '/dev/null'),
         );
       }
     }
@@ -152,8 +160,6 @@ export function parseLine(source: string, { places, disk }: Pick<Policy, 'places
   }
   return line;
 }
-
-const NO_WORDS = { words: [], source: '', variables: [] };
 
 function isPlain(node: SyntaxNode): boolean {
   return PLAIN.has(node.type) && !(node.type === 'Statement' && node.background);

@@ -32,6 +32,9 @@ const OPTIONS = new Map(
 const LISTING =
   /^(branch( (-[arv]+|--(all|list|remotes|show-current|merged|no-merged)))*|tag( -l| --list)?|remote( -v)?|(stash|worktree) list|reflog( -\d+)?)$/;
 const WITHOUT_CONTENT = /^--(stat|shortstat|numstat|name-only|name-status)$/;
+/** Settings that can name a program, but none that these commands run. Hooks are looked for where `hooksPath` says. */
+const UNUSED_BY_READS =
+  /^(alias|credential|http|fetch|gc|gui|maintenance|rerere)\.|^core\.(hookspath|editor|sshcommand)$/;
 
 export interface GitRead {
   folder: string;
@@ -49,7 +52,8 @@ export function gitRead(command: Command): GitRead | undefined {
     return undefined;
   }
   const texts = textsOf(args);
-  if (LISTING.test([subcommand, ...texts].join(' '))) return { folder, files: [], showsContent: false };
+  if (!subcommand.includes(' ') && LISTING.test([subcommand, ...texts].join(' ')))
+    return { folder, files: [], showsContent: false };
   const known = OPTIONS.get(subcommand);
   // -U takes its number only attached.
   const read =
@@ -67,7 +71,5 @@ export function gitRead(command: Command): GitRead | undefined {
 /** Whether even `git status` there could run a program of the repository's choosing, or look at another folder. */
 export function mayRunPrograms(folder: string, disk: Disk): boolean {
   const setup = disk.gitSetup(folder);
-  return (
-    !setup || setup.hooked || !setup.keys.every((key) => isInertSetting(key) || /^(alias\.|core\.hookspath$)/.test(key))
-  );
+  return !setup || setup.hooked || !setup.keys.every((key) => isInertSetting(key) || UNUSED_BY_READS.test(key));
 }

@@ -9,7 +9,7 @@ interface Program {
 }
 
 const noFiles = () => [];
-/** A second operand is the file that they write. */
+/** A second operand is the file that it writes. */
 const oneFile = ({ operands }: Options) => (operands.length > 1 ? undefined : operands);
 
 /** The first operand is a pattern or a script. */
@@ -23,8 +23,8 @@ function afterPattern({ operands, given }: Options): Word[] {
   return allFiles ? operands : operands.slice(1);
 }
 
-// Printing and substituting only: sed also has commands and flags that read, write and run. Each script is one command.
-const SED_TEXT = String.raw`(?:[^/\\\n[]|\\.|\[[^/\\\n[\]]+\])*`;
+// Printing and substituting only: sed also has commands and flags that read, write and run.
+const SED_TEXT = String.raw`(?:[^/\\\n[]|\\.|\[\^?[^/\\\n[\]^]+\])*`;
 const SED_ADDRESS = String.raw`(?:\+?\d+|\$|/${SED_TEXT}/)`;
 const SED_COMMAND = `(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)?(?:[pdq=]|s/${SED_TEXT}/${SED_TEXT}/[gpI]*)`;
 const SED_SCRIPT = new RegExp(`^${SED_COMMAND}(?:; ?${SED_COMMAND})*$`);
@@ -68,7 +68,6 @@ const PROGRAMS = new Map<string, Program>(
     column: { options: 'ts:' },
     sort: { options: 'MVbdfghnrsuk:t: reverse unique numeric-sort' },
     uniq: { options: 'cdiu count', files: oneFile },
-    xxd: { options: 'pc:l:s:', files: oneFile },
     od: { options: 'abcdxA:N:t:' },
     hexdump: { options: 'Ccn:' },
     diff: { options: 'BNbciquwyU: brief color unified' },
@@ -83,7 +82,6 @@ const PROGRAMS = new Map<string, Program>(
     uname: { options: 'amnprsv', files: noFiles },
     which: { options: 'a', files: noFiles },
     type: { options: 'apt', files: noFiles },
-    command: { options: 'v', files: ({ given }) => (given.has('v') ? [] : undefined) },
     date: {
       options: 'u',
       files: ({ operands }) => (operands.every(({ text }) => text.startsWith('+')) ? [] : undefined),
@@ -107,6 +105,8 @@ export function filesOnlyRead({ words: [name, ...args] }: Command): Word[] | und
   if (!name) return [];
   const texts = textsOf(args);
   const line = texts.join(' ');
+  // In a cluster, tree takes a value from the next word and reads on: `-Lo 1 file` writes.
+  if (name.text === 'tree' && texts.some((text) => /^-\w*[ILP]./.test(text))) return undefined;
   switch (name.text) {
     case 'echo':
       return [];
@@ -121,6 +121,8 @@ export function filesOnlyRead({ words: [name, ...args] }: Command): Word[] | und
       return /^-[edfsrwxL]$/.test(texts[0] ?? '') && args.length === (name.text === '[' ? 3 : 2)
         ? args.slice(1, 2)
         : undefined;
+    case 'command':
+      return texts[0] === '-v' ? [] : undefined;
     case 'find':
       return foldersSearched(args);
     case 'node':

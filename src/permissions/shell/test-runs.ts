@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Disk } from '../policy.js';
 import { type Command, pathFrom, textsOf, type Word } from './command.js';
 import { readOptions } from './options.js';
@@ -10,14 +11,21 @@ const PYTEST =
 const CARGO =
   'qvp: package: test: lib bins doc all workspace all-features features: release quiet offline no-fail-fast nocapture exact';
 
-const VENV = String.raw`(?:(?:\./)?\.?venv/bin/|(?:uv|poetry|pipenv) run )?`;
-const PYTHON = String.raw`${VENV}python(?:3(?:\.\d+)?)? -m`;
+const VENV = String.raw`(?:\.\.?/)*\.?v?env/bin/`;
+const ENVIRONMENT = `(?:${VENV}|(?:uv|poetry|pipenv) run )?`;
+const PYTHON = String.raw`${ENVIRONMENT}python(?:3(?:\.\d+)?)?`;
+const ACTIVATE = new RegExp(`^(source|\\.) ${VENV}activate$`);
+
+/** For these, any further argument could name another task. */
+const WITHOUT_ARGUMENTS = /^(make( -s)? (test|check)|(mvn|\.\/mvnw|gradle|\.\/gradlew)( -q)? test)$/;
 
 const RUNNERS: [start: RegExp, options: string][] = [
   [/^(npm|pnpm|yarn|bun)( run)? test$|^npm t$|^node --test$/, JS],
   [/^(npx |(\.\/)?node_modules\/\.bin\/)(vitest|jest|mocha)$/, JS],
-  [new RegExp(`^(${VENV}|${PYTHON} )pytest$`), PYTEST],
-  [new RegExp(`^${PYTHON} unittest$`), 'bfqvk:p: verbose failfast'],
+  [new RegExp(`^(${ENVIRONMENT}|${PYTHON} -m )pytest$`), PYTEST],
+  [new RegExp(`^${PYTHON} -m unittest$`), 'bfqvk:p: verbose failfast'],
+  [new RegExp(`^${PYTHON} manage\\.py test$`), 'k:v: failfast'],
+  [/^(mix test|swift test|bundle exec rspec)$/, 'e: filter: trace fail-fast'],
   [/^cargo test$/, CARGO],
   [/^go test$/, 'v run: count: timeout: short race cover failfast'],
 ];
@@ -27,8 +35,8 @@ const LONGEST_START = 5;
 export function testedFiles(command: Command, disk: Disk): Word[] | undefined {
   const texts = textsOf(command.words);
   const line = texts.join(' ');
-  if (/^make( -s)? test$/.test(line)) return [];
-  if (/^(source|\.) (\.\/)?\.?venv\/bin\/activate$/.test(line)) return [];
+  if (WITHOUT_ARGUMENTS.test(line)) return [];
+  if (ACTIVATE.test(line)) return command.words.slice(1);
   // npx downloads what is not installed.
   if (texts[0] === 'npx' && !disk.kindOf(pathFrom(command.folder, `node_modules/.bin/${texts[1]}`))) return undefined;
 
@@ -37,7 +45,8 @@ export function testedFiles(command: Command, disk: Disk): Word[] | undefined {
     const options = RUNNERS.find(([pattern]) => pattern.test(start.join(' ')))?.[1];
     if (!options || start.some((text) => text.includes(' '))) continue;
     const args = command.words.slice(length).flatMap((word) => normalise(word, start));
-    return readOptions(args, options)?.operands;
+    // Only the program's folder must be in the project: a virtual environment's python is a link to the system's.
+    return readOptions(args, options)?.operands.concat({ text: dirname(start[0] ?? ''), kind: 'literal' });
   }
   return undefined;
 }

@@ -32,9 +32,8 @@ export function expandWord(node: WordNode, context: WordContext): Word[] {
 
   const pattern = whole((piece) => piece.pattern ?? piece.text);
   const matches = expandGlob(pattern, context);
-  if (!matches || matches.some((match) => match.startsWith('-') && !text.startsWith('-'))) {
-    return [{ text, kind: 'open' }];
-  }
+  // A name such as `-o` would be taken for an option, and one that is not UTF-8 cannot be looked up.
+  if (!matches || matches.some((match) => /^-|\uFFFD/.test(match))) return [{ text, kind: 'open' }];
   // Where nothing matches, bash passes the word on as it is.
   const unmatched = matches.length === 0 || context.disk.kindOf(pathFrom(context.folder, text)) ? [text] : [];
   return [...new Set([...matches, ...unmatched])].map((match) => ({ text: match, kind: 'matched' }));
@@ -50,9 +49,9 @@ function piecesOf(part: WordPart, context: WordContext): Piece[] {
       return [{ text: part.value, open: /\\[^ntr\\']/.test(part.text) }];
     case 'DoubleQuoted':
       return part.parts.flatMap((inner) => piecesOf(inner, context));
-    // A bracket counts as any character: matching too much only makes the checks stricter.
+    // What `?` and a bracket match depends on the locale. Taking them as `*` only makes the checks stricter.
     case 'Glob':
-      return [{ text: part.text, pattern: part.kind === 'star' ? '*' : '?', open: /[$`/]/.test(part.text) }];
+      return [{ text: part.text, pattern: '*', open: /[$`/]/.test(part.text) }];
     default: {
       const name = /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
       const guess = name === 'PWD' ? context.folder : name && context.variables.get(name);
@@ -67,7 +66,7 @@ function expandGlob(pattern: string, { folder, disk }: WordContext): string[] | 
   for (const [index, segment] of pattern.split('/').entries()) {
     found = found.flatMap((parent) => {
       const prefix = index === 0 ? '' : `${parent}/`;
-      if (!/[*?]/.test(segment)) return [prefix + segment];
+      if (!segment.includes('*')) return [prefix + segment];
       // Before version 5.2, bash lets `.*` match `..`.
       const entries = ['..', ...disk.list(pathFrom(folder, prefix))];
       const visible = segment.startsWith('.') ? entries : entries.filter((name) => !name.startsWith('.'));
@@ -75,5 +74,5 @@ function expandGlob(pattern: string, { folder, disk }: WordContext): string[] | 
     });
     if (found.length > MAX_MATCHES) return undefined;
   }
-  return found.filter((path) => disk.kindOf(pathFrom(folder, path)));
+  return found.filter((path) => path.includes('\uFFFD') || disk.kindOf(pathFrom(folder, path)));
 }

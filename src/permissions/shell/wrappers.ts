@@ -81,12 +81,17 @@ function shellScript(command: Command): Wrapped[] {
 
 function findActions(words: Word[]): Wrapped[] {
   const starts = programOf({ words }) === 'fd' ? /^(-[xX]|--exec(-batch)?)$/ : /^-(exec|ok)(dir)?$/;
-  return words.flatMap(({ text }, index) => {
-    if (!starts.test(text)) return [];
-    const rest = words.slice(index + 1);
-    const end = rest.findIndex((word) => word.text === ';' || word.text === '+');
-    return [{ words: rest.slice(0, end < 0 ? undefined : end), repeated: true }];
-  });
+  const actions: Word[][] = [];
+  let current: Word[] | undefined;
+  for (const word of words) {
+    if (word.text === ';' || word.text === '+') current = undefined;
+    else if (current) current.push(word);
+    else if (starts.test(word.text)) {
+      current = [];
+      actions.push(current);
+    }
+  }
+  return actions.map((action) => ({ words: action, repeated: true }));
 }
 
 function gitScripts(command: Command): Wrapped[] {

@@ -31,7 +31,7 @@ export function writtenFiles(command: Command, disk: Disk): string[] {
     ...(program === 'tar' && /^(-?[a-z]*x|--extract)/.test(args[0] ?? '') ? valuesOf(args, 'C', 'directory') : []),
     ...(program === 'dd' ? args.filter((arg) => arg.startsWith('of=')).map((arg) => arg.slice(3)) : []),
   ]
-    .filter((path) => !/^(\/dev\/(null|stdout|stderr|tty)|-|)$/.test(path))
+    .filter((path) => !/^(\/dev\/(null|stdout|stderr|tty|fd\/\d+)|-|)$/.test(path))
     .map(located);
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readlinkSync, renameSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { messageOf } from '../../core/errors.js';
 import { kindOf, list, realPath } from '../disk.js';
 
 /** Git and lcode obey these outside the sandbox. `commondir` tells git to take its settings from another folder. */
@@ -28,7 +29,9 @@ export function guardFiles(roots: string[]): GuardedFiles {
   const gitFolders = roots.flatMap((root) => repositoriesIn(join(root, '.git')));
   const paths = [
     ...roots.flatMap((root) => IN_ROOT.map((name) => join(root, name))),
-    ...roots.map((root) => join(root, '.git')).filter((path) => kindOf(path) === 'file'),
+    ...roots
+      .map((root) => join(root, '.git'))
+      .filter((path) => kindOf(path) === 'file' || typeof stateOf(path) === 'string'),
     ...gitFolders.flatMap((folder) => IN_GIT.map((name) => join(folder, name))),
   ];
   const inRoots = (path: string) => roots.some((root) => path.startsWith(join(root, '/')));
@@ -42,14 +45,21 @@ export function guardFiles(roots: string[]): GuardedFiles {
     pinned: gitFolders.map((path) => realPath(path)).filter(inRoots),
     restore() {
       const changed = [...before].filter(([path, state]) => stateOf(path) !== state);
-      for (const [path, state] of changed) {
-        if (stateOf(path) !== MISSING) renameSync(path, `${path}.refused-${Date.now()}`);
-        if (typeof state === 'string') symlinkSync(state, path);
-      }
-      if (changed.length === 0) return undefined;
-      return `The sandbox does not let commands change ${changed.map(([path]) => path).join(', ')}, and undid that.`;
+      return changed.map(([path, state]) => putBack(path, state)).join('\n') || undefined;
     },
   };
+}
+
+/** Nothing is deleted, since it may have been the user who made the file while the command ran. */
+function putBack(path: string, state: string | symbol): string {
+  const aside = stateOf(path) === MISSING ? undefined : `${path}.refused-${Date.now()}`;
+  try {
+    if (aside) renameSync(path, aside);
+    if (typeof state === 'string') symlinkSync(state, path);
+    return `Sandboxed commands may not change ${path}, so ${aside ? `the new one is now ${basename(aside)}` : 'it is back'}.`;
+  } catch (error) {
+    return `Tell the user to check ${path}: it changed, and could not be put back (${messageOf(error)}).`;
+  }
 }
 
 const MISSING = Symbol('missing');

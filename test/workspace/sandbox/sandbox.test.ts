@@ -96,7 +96,7 @@ describe.each([
     expect(readFileSync(join(place.project, '.git/config'), 'utf8')).toBe(before);
 
     const { note } = await run('echo {} > .mcp.json; echo ../other > .git/commondir');
-    expect(note).toMatch(/\.mcp\.json.*commondir/);
+    expect(note).toMatch(/\.mcp\.json.*commondir/s);
     expect(['.mcp.json', '.git/commondir'].filter((path) => existsSync(join(place.project, path)))).toEqual([]);
   });
 

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { inOrder } from '../../../src/workspace/sandbox/confinement.js';
+import { seatbeltArguments } from '../../../src/workspace/sandbox/seatbelt.js';
+
+// These check the profile's text. They do not run it, which takes macOS.
+const project = '/Users/me/a ") (allow default';
+const view = {
+  mounts: inOrder({ write: [project], read: [`${project}/.git/hooks`, '/usr'], none: ['/Users/me'] }),
+  pinned: [`${project}/.git`],
+  network: false,
+};
+
+test('denies by default, and lets the rule for an inner folder come last', () => {
+  const [flag, profile, ...parameters] = seatbeltArguments(view);
+  expect(flag).toBe('-p');
+  expect(profile).toMatch(/^\(version 1\)\n\(deny default\)\n/);
+  expect(parameters).toEqual(
+    ['/usr', '/Users/me', project, `${project}/.git/hooks`, `${project}/.git`].flatMap((path, n) => [
+      '-D',
+      `P${n}=${path}`,
+    ]),
+  );
+  expect(profile.split('\n').filter((rule) => /deny.*param|allow.*write.*param/.test(rule))).toEqual([
+    '(deny file-write* (subpath (param "P0")))',
+    '(deny file-read* file-write* (subpath (param "P1")))',
+    '(allow file-read* file-write* (subpath (param "P2")))',
+    '(deny file-write* (subpath (param "P3")))',
+    '(deny file-write-unlink (literal (param "P4")))',
+  ]);
+});
+
+test('keeps paths out of the profile', () => {
+  expect(seatbeltArguments(view)[1]).not.toMatch(/Users|allow default/);
+});
+
+test('has no network rule unless the user allows it', () => {
+  expect(seatbeltArguments(view)[1]).not.toContain('network');
+  expect(seatbeltArguments({ ...view, network: true })[1]).toContain('(allow network-outbound (remote ip "*:*")');
+});
