@@ -41,7 +41,10 @@ function convert(html: string, url: URL): string {
   // A model would copy the backslashes in snake\_case into code.
   turndown.escape = (text) => text;
   const rule = (matches: (node: Element) => unknown, write: (content: string, node: Element) => string): void => {
-    turndown.addRule('', { filter: (node) => Boolean(matches(node)), replacement: write });
+    turndown.addRule('', {
+      filter: (node: unknown) => Boolean(matches(node as Element)),
+      replacement: (content, node: unknown) => write(content, node as Element),
+    });
   };
   const tag = (names: RegExp) => (node: Element) => names.test(node.localName);
   const main: string[] = [];
@@ -70,7 +73,8 @@ function convert(html: string, url: URL): string {
 }
 
 /** An empty cell keeps its column. */
-function blankReplacement(_: string, node: Element & { isBlock?: boolean }): string {
+function blankReplacement(_: string, blank: unknown): string {
+  const node = blank as Element & { isBlock: boolean };
   return inDataTable(/^t[dh]$/)(node) ? '  |' : node.isBlock ? '\n\n' : '';
 }
 

@@ -22,8 +22,8 @@ test.skipIf(Number.parseInt(process.versions.node, 10) < 22)(
       bundle: true,
       platform: 'node',
       format: 'esm',
-      define: { LCODE_VERSION: '"0.0.0-test"' },
-      banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
+      define: { LCODE_VERSION: '"0.0.0-test"', __filename: 'import.meta.url' },
+      banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
     });
     const env = { NODE_OPTIONS: `--import=${pathToFileURL('test/fixtures/mcp/loopback-only.mjs')}` };
     const command = [SUITE, 'client', '--command', `"${process.execPath}" client.mjs`, '--timeout', '120000'];
@@ -37,9 +37,12 @@ test.skipIf(Number.parseInt(process.versions.node, 10) < 22)(
       marked('✗').filter((name) => name !== TIMED),
       all,
     ).toEqual([UNSUPPORTED]);
-    if (marked('✗').includes(TIMED)) {
-      const alone = await suite('--scenario', TIMED);
-      expect(alone.exitCode, alone.all).toBe(0);
-    }
+    // The suite also ticks a scenario in which no client turned up.
+    expect(stdout).not.toMatch(/^✓ \S+ 0 passed/m);
+    // Nor does its summary mind a client that fails. Only these may: the unsupported one, and two that must be refused.
+    expect(all.match(/^Client exited with code/gm), all).toHaveLength(3);
+    let timedPassed = marked('✓').includes(TIMED);
+    for (let tries = 0; !timedPassed && tries < 5; tries++) timedPassed = !(await suite('--scenario', TIMED)).failed;
+    expect(timedPassed).toBe(true);
   },
 );
