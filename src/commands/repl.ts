@@ -23,6 +23,11 @@ export async function replCommand({ input, task, resume }: ReplArguments): Promi
   }
   let config = loadConfig(input);
   if (await offerTrust(config)) config = loadConfig(input);
+  if (!config.settings.model && config.settings.provider === 'ollama') {
+    const { runSetup } = await import('./setup.js');
+    if (!(await runSetup(config))) return 1;
+    config = loadConfig(input);
+  }
   const { settings, project, paths, env } = config;
   return runRepl({
     version: LCODE_VERSION,

@@ -43,7 +43,7 @@ export class Repl implements Painter {
   ) {
     const commands = () => options.commands(this.#session);
     this.#permissions = { mode: options.mode };
-    this.#output = new Output(options.showThinking);
+    this.#output = new Output(options.showThinking, this.screen.refresh);
     this.#print({ kind: 'banner', version: options.version });
     this.#prompt = new Prompt({
       historyPath: options.historyPath,
@@ -75,8 +75,6 @@ export class Repl implements Painter {
     const session = await this.#opening;
     if (signal.aborted) return;
     if (!this.#driver.busy) session.warmUp();
-    await this.#output.loadMarkdown();
-    if (signal.aborted) return;
     session.permissions.mode = this.#permissions.mode;
     this.#permissions = session.permissions;
     this.#session = session;
@@ -94,8 +92,9 @@ export class Repl implements Painter {
     await session?.close();
   }
 
-  paint(size: Size): ReturnType<Painter['paint']> {
-    const finished = this.#output.take(size.width);
+  paint(size: Size, last: boolean): ReturnType<Painter['paint']> {
+    const finished = this.#output.take(size.width, last);
+    if (last) return { finished, frame: { lines: [] } };
     const dialog = this.#dialogs.draw({ ...size, height: size.height - 1 });
     if (dialog) return { finished, frame: stack([''], dialog) };
     const { transcript, previous, drawMarkdown } = this.#output;
@@ -165,16 +164,13 @@ export class Repl implements Painter {
   readonly #show = (event: AgentEvent): void => {
     // A resumed conversation is drawn once the session is open.
     if (event.type === 'reset' && !this.#session) return;
+    if (event.type === 'reset') this.#session?.warmUp();
     if (event.type === 'entry' && event.entry.type === 'note' && event.entry.from === 'user') this.#driver.delivered();
     if (event.type === 'entry' || event.type === 'activity' || event.type === 'reset') this.#status = undefined;
     this.#output.show(event);
-    this.screen.refresh();
   };
 
-  readonly #print = (item: Item): void => {
-    this.#output.print(item);
-    this.screen.refresh();
-  };
+  readonly #print = (item: Item): void => this.#output.print(item);
 
   readonly #fail = (error: unknown): void => this.#print({ kind: 'notice', level: 'error', text: messageOf(error) });
 }

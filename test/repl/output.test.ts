@@ -5,7 +5,7 @@ import { Output } from '../../src/repl/output.js';
 const reply = (text) => ({ type: 'entry', entry: { type: 'reply', text, calls: [] } });
 
 async function newOutput() {
-  const output = new Output(false);
+  const output = new Output(false, () => {});
   await output.loadMarkdown();
   return output;
 }
@@ -144,4 +144,12 @@ test('a resumed conversation shows its last requests, less what was taken back',
   const requests = ['a', 'b', 'c', 'd', 'e', 'f'].map((id) => ({ type: 'request', id, text: id }));
   output.show({ type: 'reset', entries: [...requests, { type: 'rewind', requestId: 'f' }] });
   expect(output.take(60).filter(Boolean)).toEqual(['── Resumed, after 2 earlier requests ──', '› c', '› d', '› e']);
+});
+
+test('the first answer, and all after it, waits for the highlighter', async () => {
+  const output = new Output(false, () => {});
+  output.show(reply('**Bold**'));
+  output.print({ kind: 'text', text: 'Later' });
+  expect(output.take(40)).toEqual([]);
+  await expect.poll(() => output.take(40)).toEqual(['', 'Bold', '', 'Later']);
 });

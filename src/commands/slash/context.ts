@@ -19,6 +19,8 @@ export const context: SlashCommand = {
       await session.reconfigure({ context: data }, signal);
     }
     ui.print(picture(session.contextUse()));
+    // Another size means loading the model again.
+    if (argument) session.warmUp();
   },
 };
 
@@ -26,7 +28,7 @@ function picture({ window, compactAt, parts }: ContextUse): string {
   const used = parts.reduce((sum, { tokens }) => sum + tokens, 0);
   const shaded = parts.map((part, index) => ({ ...part, shade: SHADES[index % SHADES.length] as string }));
   const cells = shaded.map(({ shade, tokens }) => shade.repeat(Math.ceil((tokens / window) * BAR_CELLS)));
-  const rows = [...shaded, { shade: FREE, label: 'Free', tokens: Math.max(0, window - used) }];
+  const rows = [...shaded, { shade: FREE, label: 'free', tokens: Math.max(0, window - used) }];
   const column = Math.max(...rows.map(({ label }) => label.length));
   const percent = (tokens: number): string => `${Math.round((tokens / window) * 100)}%`;
   return [

@@ -6,8 +6,8 @@ import type { Frame, Size } from '../view/lines.js';
 import { App, type Handle } from './app.js';
 
 export interface Painter {
-  /** The lines to print for good, and the live area under them. */
-  paint(size: Size): { finished: string[]; frame: Frame };
+  /** The lines to print for good, and the live area under them, which in the `last` frame is empty. */
+  paint(size: Size, last: boolean): { finished: string[]; frame: Frame };
   press(key: Key): void;
 }
 
@@ -24,6 +24,7 @@ export class Screen {
   #frame: Frame = { lines: [] };
   #drawn = this.#frame;
   #timer?: NodeJS.Timeout;
+  #echo?: NodeJS.Immediate;
   #paintedAt = 0;
 
   constructor(painter: Painter) {
@@ -53,12 +54,7 @@ export class Screen {
 
   /** Paints soon. Changes that come faster than frames share one. */
   readonly refresh = (): void => {
-    if (!this.#ink || this.#timer) return;
-    const paint = (): void => {
-      this.#timer = undefined;
-      this.#ink?.rerender(this.#app());
-    };
-    this.#timer = setTimeout(paint, Math.max(0, this.#paintedAt + FRAME_MS - performance.now()));
+    if (this.#ink) this.#timer ??= setTimeout(this.#paint, Math.max(0, this.#paintedAt + FRAME_MS - performance.now()));
   };
 
   /** Gives the terminal to another program for the length of a call. */
@@ -77,27 +73,34 @@ export class Screen {
     const ink = this.#ink;
     if (!ink) return;
     this.#ink = undefined;
-    clearTimeout(this.#timer);
     process.stdout.off('resize', this.#allowForRewrap).off('resize', this.refresh);
     try {
-      ink.rerender(this.#app({ lines: [] }));
+      ink.rerender(this.#app(true));
     } finally {
       ink.unmount();
       process.stdin.setRawMode(false);
     }
   }
 
-  #app(instead?: Frame) {
-    const { finished, frame } = this.#painter.paint(this.size);
+  #app(last = false) {
+    const { finished, frame } = this.#painter.paint(this.size, last);
     if (finished.length > 0) this.#printed = [...this.#printed, finished.join('\n')];
-    this.#frame = instead ?? fit(frame, this.size.height);
+    this.#frame = fit(frame, this.size.height);
     this.#paintedAt = performance.now();
     return <App printed={this.#printed} frame={this.#frame} onKey={this.#press} ref={this.#handle} />;
   }
 
   readonly #press = (key: Key): void => {
     this.#painter.press(key);
-    this.refresh();
+    // A key does not wait for the next frame, but the keys of one read share theirs.
+    this.#echo ??= setImmediate(this.#paint);
+  };
+
+  readonly #paint = (): void => {
+    clearTimeout(this.#timer);
+    clearImmediate(this.#echo);
+    this.#timer = this.#echo = undefined;
+    this.#ink?.rerender(this.#app());
   };
 
   /** Ink erases as many rows as it drew, but a narrowed terminal has wrapped them into more. */

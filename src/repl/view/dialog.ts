@@ -8,6 +8,7 @@ import { clip, type Frame, flow, fold, reveal, type Size, safe, stack, wrap } fr
 import { GUTTER, style } from './style.js';
 
 const PICKER_ROWS = 12;
+const REASON_ROWS = 3;
 const BAR = '┃ ';
 
 const keyHint = (key: string, meaning: string): string => `${style.bold.cyan(key)} ${meaning}`;
@@ -18,9 +19,7 @@ export function drawApproval(approval: Approval, armed: boolean, size: Size): { 
   const width = size.width - GUTTER;
   const head = [
     ...fold(reveal(titleOf(question.effect).replaceAll('\n', '\\n')), width).map((line) => style.bold(line)),
-    ...wrap(reveal(question.reason), width)
-      .slice(0, 3)
-      .map((line) => style.dim(line)),
+    ...wrap(reveal(question.reason), width).slice(0, REASON_ROWS),
   ];
   const choices = [
     keyHint('y', 'yes'),

@@ -32,11 +32,13 @@ export function drawLive(live: Live, { width, height }: Size): Frame {
   const waiting = busy || transcript.activity.kind !== 'idle';
   const above = [
     ...(waiting ? ['', ...drawActivity(transcript, live.now, busy, width)] : []),
-    ...queued.slice(-QUEUED_ROWS).map((text) => style.dim(clip(`  queued: ${oneLine(text, width)}`, width))),
+    ...queued.slice(-QUEUED_ROWS).map((text) => style.dim(clip(`› queued: ${oneLine(text, width)}`, width))),
     '',
   ];
   const footer = live.hint ? [style.yellow(live.hint)] : drawStatusBar(live.status, width);
-  const placeholder = busy ? 'Type to add to the next step' : 'Describe a task, or use @file, /command or !shell';
+  const placeholder = busy
+    ? 'Type to add to the next step'
+    : `Describe a task${width < 60 ? '' : ', or use @file, /command or !shell'}`;
   const input = drawComposer(live.composer, placeholder, footer, { width, height: Math.max(5, height - above.length) });
   const room = height - above.length - input.lines.length;
   return stack(room > 0 ? drawUnfinished(live, width).slice(-room) : [], above, input);
