@@ -10,6 +10,8 @@ const MAX_TIMEOUT_S = 3600;
 /** Long enough for a server to say where it listens, or why it cannot. */
 const START_MS = 2000;
 const ENDS_IN_BACKGROUND = /(?<![&\\]|\s#.*)&$/;
+/** A program that dies by a signal often prints nothing. */
+const CRASHES: Record<number, string> = { 134: ', aborted', 137: ', killed', 139: ', segmentation fault' };
 
 export interface ShellContext {
   shell: Shell;
@@ -57,7 +59,12 @@ async function startJob({ shell, jobs }: ShellContext, line: string, options: Wa
 
 function report(output: string, { how, exitCode }: Ending, { timeoutMs = 0 }: WaitOptions, job?: string): ToolOutput {
   const summary = how !== 'exited' ? how.replace('-', ' ') : exitCode === null ? 'killed' : `exit ${exitCode}`;
+  const crash = CRASHES[exitCode ?? 0] ?? '';
   const advice =
     how === 'timed-out' ? ` after ${timeoutMs / 1000} s. Give a longer timeout, or end a server's command with &` : '';
-  return { text: [output.trimEnd(), `[${summary}${advice}]`, job].filter(Boolean).join('\n'), summary, exitCode };
+  return {
+    text: [output.trimEnd(), `[${summary}${crash}${advice}]`, job].filter(Boolean).join('\n'),
+    summary,
+    exitCode,
+  };
 }

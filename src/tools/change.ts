@@ -7,10 +7,9 @@ import { isBinary, readBytes, writeBytes } from '../workspace/files.js';
 import type { Place } from '../workspace/jail.js';
 import { findSyntaxFault } from '../workspace/syntax.js';
 import type { FileContext } from './context.js';
+import { diffOf } from './diff.js';
 import { excerpt, linesOf } from './lines.js';
 import { findPlaceholder } from './placeholder.js';
-
-const DIFF_TIMEOUT_MS = 1000;
 
 /** A new content for a file, worked out but not yet written. */
 export interface Change {
@@ -40,7 +39,7 @@ export function noChange({ realPath }: Place, text: string, mended?: Aid[]): Pre
 export async function prepareChange(context: FileContext, change: Change): Promise<PreparedCall> {
   const { place, before, after } = change;
   if (before) refuseLoss(context, change, before);
-  const { diff, added, removed } = await diffOf(change);
+  const { diff, added, removed } = await diffOf(place.path, before, after);
   return {
     effect: { kind: 'write', ...place, creates: !before, diff },
     async run() {
@@ -87,26 +86,6 @@ async function assertAsShown({ jail }: FileContext, { place, before }: Change): 
   const now = jail.resolve(place.realPath).realPath === place.realPath ? await readBytes(place) : null;
   if (before ? now?.equals(before) : now === undefined) return;
   throw new UserError(`${place.path} changed just now, so nothing was written. Read it again.`);
-}
-
-async function diffOf({ place, before, after }: Change): Promise<{ diff: string; added: number; removed: number }> {
-  const { structuredPatch, formatPatch, FILE_HEADERS_ONLY } = await import('diff');
-  const [oldText, newText] = [before?.toString() ?? '', after.toString()];
-  const names = [before ? `a/${place.path}` : '/dev/null', `b/${place.path}`] as const;
-  const options = { context: 3, timeout: DIFF_TIMEOUT_MS };
-  const patch = (before && structuredPatch(...names, oldText, newText, undefined, undefined, options)) || {
-    ...structuredPatch(...names, '', ''),
-    hunks: [replacingAll(before ? linesOf(before) : [], linesOf(after))],
-  };
-  const lines = patch.hunks.flatMap((hunk) => hunk.lines);
-  const starting = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
-  return { diff: formatPatch(patch, FILE_HEADERS_ONLY), added: starting('+'), removed: starting('-') };
-}
-
-/** For a new file, and for two texts so unlike that the shortest diff would take too long to find. */
-function replacingAll(old: string[], fresh: string[]) {
-  const lines = [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)];
-  return { oldStart: 1, oldLines: old.length, newStart: 1, newLines: fresh.length, lines };
 }
 
 /** Says nothing of a file that did not parse before the model touched it: it may be a template, or a newer dialect. */

@@ -11,6 +11,7 @@ export interface ProjectDescription {
 }
 
 const LAYOUT_CHARS = 420;
+const SOURCE = /^(src|lib|app|packages|crates|internal)\/$/;
 const MAX_FILES = 20_000;
 const INSTRUCTION_FILES = ['agents.md', 'claude.md'];
 const INSTRUCTION_CHARS = 8000;
@@ -32,7 +33,7 @@ async function visiblePaths(project: string): Promise<string[]> {
     .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''));
 }
 
-/** Starts from the top level, and opens folders, the shallowest and smallest first, while there is room. */
+/** Starts from the top level, and opens folders, level by level, while there is room: the source first, then the smallest. */
 function layoutOf(paths: string[]): string {
   const top = childrenOf('', paths);
   if (lengthOf(top) > LAYOUT_CHARS) return abridged(top);
@@ -40,7 +41,8 @@ function layoutOf(paths: string[]): string {
   for (let level = top; level.length > 0; ) {
     const folders = level.filter(isFolderName).map((folder) => ({ folder, children: childrenOf(folder, paths) }));
     level = [];
-    for (const { folder, children } of folders.sort((a, b) => lengthOf(a.children) - lengthOf(b.children))) {
+    const rank = ({ folder, children }: (typeof folders)[number]) => (SOURCE.test(folder) ? 0 : lengthOf(children));
+    for (const { folder, children } of folders.sort((a, b) => rank(a) - rank(b))) {
       if (!children.length || lengthOf([...shown, ...children]) - folder.length > LAYOUT_CHARS) continue;
       shown.delete(folder);
       for (const child of children) shown.add(child);

@@ -29,6 +29,10 @@ describe('a command', () => {
     });
   });
 
+  it('names a crash', async () => {
+    expect(await openProject().bash('kill -SEGV $$')).toBe('[exit 139, segmentation fault]');
+  });
+
   it('starts in the root each time', async () => {
     const p = openProject({ 'sub/a': '' });
     await p.bash('cd sub');

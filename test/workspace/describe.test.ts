@@ -16,6 +16,11 @@ it('leaves large folders closed', async () => {
   expect(await layoutOf({ ...many(200, (i) => `data/${i}.csv`), 'src/a.py': '' })).toBe('data/ src/a.py');
 });
 
+it('opens the source folder before a smaller one', async () => {
+  const layout = await layoutOf({ ...many(20, (i) => `docs/${i}.md`), ...many(30, (i) => `src/${i}.py`) });
+  expect(layout).toMatch(/^docs\/ src\/0\.py/);
+});
+
 it('cuts a crowded top level, folders first', async () => {
   const layout = await layoutOf({ ...many(200, (i) => `${i}.csv`), 'src/a.py': '' });
   expect(layout).toMatch(/^src\/ 0\.csv .* \(and \d+ others\)$/);
