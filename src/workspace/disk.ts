@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
-import { isAbsolute, join, parse, resolve } from 'node:path';
+import { delimiter, isAbsolute, join, parse, resolve } from 'node:path';
 
 const MAX_LINKS = 40;
 const MAX_PATH = process.platform === 'darwin' ? 1000 : 4000;
@@ -53,6 +53,17 @@ export function kindOf(path: string): 'file' | 'folder' | undefined {
 
 export function list(folder: string): string[] {
   return attempt(() => readdirSync(folder)) ?? [];
+}
+
+export const isUnder = (folders: string[], path: string): boolean =>
+  folders.some((folder) => join(path, '/').startsWith(join(folder, '/')));
+
+/** For programs that lcode runs itself. A PATH may lead into the project, as with an active `.venv`, where a model can write. */
+export function withPathOutside(roots: string[], env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const outside = (folder: string) =>
+    isAbsolute(folder) && !isUnder(roots, folder) && !isUnder(roots, realPath(folder));
+  // An empty PATH would mean the current folder.
+  return { ...env, PATH: env.PATH && (env.PATH.split(delimiter).filter(outside).join(delimiter) || UNRESOLVED) };
 }
 
 /** The settings and read-time hooks of the repository at a folder and of its submodules; nothing if git cannot tell. */

@@ -6,7 +6,7 @@ import type { Ask, Permissions } from '../../core/permission.js';
 import { createGate } from '../../permissions/gate.js';
 import type { Disk, Places } from '../../permissions/policy.js';
 import { compileRules } from '../../permissions/rules.js';
-import { gitSetup, kindOf, list, realPath } from '../../workspace/disk.js';
+import { gitSetup, kindOf, list, realPath, withPathOutside } from '../../workspace/disk.js';
 
 export interface PermissionsOptions {
   config: Config;
@@ -17,8 +17,10 @@ export interface PermissionsOptions {
 
 export function openPermissions({ config, ask, sandboxed }: PermissionsOptions): Permissions {
   const { settings, paths, project, env } = config;
-  const disk: Disk = { realPath, kindOf, list, gitSetup: (folder) => gitSetup(folder, env) };
-  const layout = { places: placesOf(config), disk };
+  const places = placesOf(config);
+  const gitEnv = () => withPathOutside([project, ...places.added], env);
+  const disk: Disk = { realPath, kindOf, list, gitSetup: (folder) => gitSetup(folder, gitEnv()) };
+  const layout = { places, disk };
   return createGate({
     ask,
     trust: { has: () => config.trusted || isTrusted(paths, project), give: () => trustProject(paths, project) },

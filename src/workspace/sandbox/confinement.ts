@@ -36,7 +36,7 @@ export function failureOf(file: string, args: string[], env: NodeJS.ProcessEnv):
 }
 
 /** The user's git settings stay outside, as they can hold tokens, so a commit gets its author from these. */
-export function gitIdentity({ root, env }: Confinement): NodeJS.ProcessEnv {
+export function gitIdentity(root: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const settings = spawnSync('git', ['config', '--get-regexp', '^user\\.(name|email)$'], { cwd: root, env });
   return Object.fromEntries(
     [...String(settings.stdout).matchAll(/^user\.(name|email) (.+)$/gm)].flatMap(([, key = '', value]) =>

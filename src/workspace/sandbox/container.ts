@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { UserError } from '../../core/errors.js';
 import type { Sandbox } from '../../core/sandbox.js';
-import { kindOf } from '../disk.js';
+import { isUnder, kindOf, withPathOutside } from '../disk.js';
 import { type Confinement, failureOf, gitIdentity, inOrder, type Mount, scratchVariables } from './confinement.js';
 import { type GuardedFiles, guardFiles, makeSettingsFolder } from './guarded-files.js';
 
@@ -20,13 +20,14 @@ const KILL_MARKED = 'cd /proc; for p in [0-9]*; do tr "\\0" " " <$p/environ | gr
 
 /** One container for the session, in Podman or else Docker. Throws `UserError` if it cannot start. */
 export async function openContainer(confinement: Confinement, image?: string): Promise<Sandbox> {
-  const { root, env: hostEnv } = confinement;
+  const { root } = confinement;
+  const roots = [root, ...(confinement.writable ?? [])];
+  const hostEnv = withPathOutside(roots, confinement.env);
   const engine = (['podman', 'docker'] as const).find((name) => !failureOf(name, ['--version'], hostEnv));
   if (!engine) throw new UserError('For a container, install Podman or Docker.');
   if (!image) throw new UserError('For a container, name its image: `lcode config set sandbox_image IMAGE`.');
   const name = `lcode-${randomUUID()}`;
-  const roots = [root, ...(confinement.writable ?? [])];
-  const identity = gitIdentity(confinement);
+  const identity = gitIdentity(root, hostEnv);
   const remove = ['rm', '--force', ...(engine === 'podman' ? ['--time', '0'] : []), name];
   let mounted: string | undefined;
 
@@ -35,7 +36,11 @@ export async function openContainer(confinement: Confinement, image?: string): P
     const wanted = guarded.existing.map((path) => [path, statSync(path).ino, statSync(path).birthtimeMs]).join();
     if (wanted === mounted) return;
     if (mounted !== undefined) failureOf(engine, remove, hostEnv);
-    const failure = failureOf(engine, [...runArguments(engine, name, confinement, guarded), image], hostEnv);
+    const failure = failureOf(
+      engine,
+      [...runArguments(engine, name, { ...confinement, env: hostEnv }, guarded), image],
+      hostEnv,
+    );
     if (failure) throw new UserError(`${failure}. Check that \`${engine} run --rm -i ${image} sh\` works.`);
     mounted = wanted;
   };
@@ -93,7 +98,7 @@ function runArguments(engine: Engine, name: string, confinement: Confinement, gu
   const mounts = inOrder({
     write: [root, ...writable, ...guarded.pinned],
     read: [...readable, ...guarded.existing],
-    none: hidden.filter((path) => kindOf(path) === 'folder' && shown.some((top) => path.startsWith(`${top}/`))),
+    none: hidden.filter((path) => kindOf(path) === 'folder' && isUnder(shown, path)),
   });
   return [
     ...['run', '--detach', '--interactive', '--rm', '--name', name, '--pull', 'never', '--entrypoint', 'sh'],

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readlinkSync, renameSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
-import { kindOf, list, realPath } from '../disk.js';
+import { isUnder, kindOf, list, realPath } from '../disk.js';
 
 /** Git and lcode obey these outside the sandbox. `commondir` tells git to take its settings from another folder. */
 const IN_GIT = ['hooks', 'config', 'config.worktree', 'commondir'];
@@ -34,7 +34,7 @@ export function guardFiles(roots: string[]): GuardedFiles {
       .filter((path) => kindOf(path) === 'file' || typeof stateOf(path) === 'string'),
     ...gitFolders.flatMap((folder) => IN_GIT.map((name) => join(folder, name))),
   ];
-  const inRoots = (path: string) => roots.some((root) => path.startsWith(join(root, '/')));
+  const inRoots = (path: string) => isUnder(roots, path);
   const existing = paths.filter(existsSync).map((path) => realPath(path));
   // What lies in a covered folder is safe, and lcode itself may write there while a command runs.
   const uncovered = paths.filter((path) => stateOf(path) !== PLAIN && !existing.includes(join(path, '..')));

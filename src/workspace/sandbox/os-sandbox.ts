@@ -4,7 +4,7 @@ import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import type { Launch, Sandbox } from '../../core/sandbox.js';
-import { realPath } from '../disk.js';
+import { isUnder, realPath, withPathOutside } from '../disk.js';
 import { bubblewrapArguments, LINUX_SYSTEM } from './bubblewrap.js';
 import { type Confinement, failureOf, gitIdentity, inOrder, scratchVariables } from './confinement.js';
 import { guardFiles, makeSettingsFolder } from './guarded-files.js';
@@ -15,7 +15,8 @@ const INSTALL_BUBBLEWRAP =
   'Install bubblewrap (such as with `sudo apt install bubblewrap`); it needs user namespaces to be allowed';
 
 /** The operating system's own sandbox. Throws `UserError` where there is none, or it cannot start. */
-export async function openOsSandbox(confinement: Confinement, platform = process.platform): Promise<Sandbox> {
+export async function openOsSandbox(confinement: Confinement): Promise<Sandbox> {
+  const { platform } = process;
   if (platform !== 'linux' && platform !== 'darwin') {
     throw new UserError('This system has no sandbox that lcode can use. Run lcode under WSL 2, with bubblewrap.');
   }
@@ -25,12 +26,12 @@ export async function openOsSandbox(confinement: Confinement, platform = process
   const roots = [root, ...real(confinement.writable)];
   const home = realPath(confinement.env.HOME || homedir());
   const temp = realPath(mkdtempSync(join(tmpdir(), 'lcode-sandbox-')));
-  const identity = gitIdentity(confinement);
+  const hostEnv = withPathOutside(roots, confinement.env);
+  const identity = gitIdentity(root, hostEnv);
 
-  const isUnder = (folders: string[], path: string) => folders.some((top) => `${path}/`.startsWith(`${top}/`));
   const system = platform === 'linux' ? LINUX_SYSTEM : MACOS_SYSTEM;
   // A toolchain is needed under the name on the PATH, which may be a link, and under its own.
-  const tools = toolchains(home, confinement.env)
+  const tools = toolchains(home, hostEnv)
     .flatMap((path) => [path, realPath(path)])
     .filter((path) => !isUnder(roots, path) && (isUnder([home], path) || !isUnder(system, path)))
     .filter((path, _, all) => !all.some((other) => other !== path && isUnder([other], path)));
@@ -39,20 +40,22 @@ export async function openOsSandbox(confinement: Confinement, platform = process
 
   function confine(command: string, env: NodeJS.ProcessEnv): Launch {
     const guarded = guardFiles(roots);
-    const shell = ['bash', '-c', command];
+    // The launcher is found on the host's PATH, and the command's own is put back inside.
+    const shell = ['/usr/bin/env', ...(env.PATH ? [`PATH=${env.PATH}`] : []), 'bash', '-c', command];
+    const outer = { ...identity, ...env, PATH: hostEnv.PATH };
     if (platform === 'darwin') {
       const mounts = inOrder({ write: [...roots, temp], read: [...read, ...guarded.paths, ...guarded.existing], none });
       return {
         file: '/usr/bin/sandbox-exec',
         args: [...seatbeltArguments({ mounts, pinned: guarded.pinned, network }), ...shell],
-        env: { ...identity, ...env, ...scratchVariables(temp) },
+        env: { ...outer, ...scratchVariables(temp) },
       };
     }
     const mounts = inOrder({ write: [...roots, ...guarded.pinned], read: [...read, ...guarded.existing], none });
     return {
       file: 'bwrap',
       args: [...bubblewrapArguments({ mounts, root, temp, network }), '--', ...shell],
-      env: { ...identity, ...env, ...scratchVariables('/tmp') },
+      env: { ...outer, ...scratchVariables('/tmp') },
       kill: guarded.restore,
     };
   }
@@ -64,7 +67,7 @@ export async function openOsSandbox(confinement: Confinement, platform = process
 
   // Leftovers in the temp folder, such as a read-only cache, are no reason to fail.
   const close = () => rm(temp, { recursive: true, force: true }).catch(() => {});
-  const trial = confine('true', confinement.env);
+  const trial = confine('true', hostEnv);
   const failure = failureOf(trial.file, trial.args, trial.env);
   if (!failure) return { name: platform === 'linux' ? 'bubblewrap' : 'Seatbelt', launch, close };
   await close();

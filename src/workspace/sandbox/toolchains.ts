@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
-import { realPath } from '../disk.js';
+import { isUnder, realPath } from '../disk.js';
 
 /** Named part by part where a tool keeps credentials beside its programs, as cargo and Maven do. */
 const IN_HOME = `
@@ -16,7 +16,7 @@ const BESIDE_BIN = ['lib', 'lib64', 'libexec', 'include', 'pyvenv.cfg'];
 
 /** What must stay readable for the user's compilers and interpreters to run. */
 export function toolchains(home: string, env: NodeJS.ProcessEnv): string[] {
-  const holdsHome = (folder: string) => join(home, '/').startsWith(join(realPath(folder), '/'));
+  const holdsHome = (folder: string) => isUnder([realPath(folder)], home);
   const onPath = [...(env.PATH ?? '').split(delimiter), dirname(process.execPath)].filter(isAbsolute);
   const prefixes = onPath.filter((folder) => basename(folder) === 'bin').map(dirname);
   return [

@@ -8,9 +8,11 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { openSandbox } from '../../../src/commands/session/sandbox.js';
 import { loadConfig } from '../../../src/config/load.js';
 import { openOsSandbox } from '../../../src/workspace/sandbox/os-sandbox.js';
+import { call, say } from '../../support/fake-ollama.js';
 import { tempFolder, writeFiles } from '../../support/folders.js';
 import { serve } from '../../support/loopback.js';
 import { findProgram } from '../../support/programs.js';
+import { createWorld } from '../../support/world.js';
 import { createPodmanImage } from './podman-image.js';
 
 const hasBubblewrap = process.platform === 'linux' && findProgram('bwrap') && findProgram('curl');
@@ -119,6 +121,16 @@ describe.each([
     expect(requests).toBe(2);
   });
 
+  it('takes no launcher from a PATH that leads into the project', async () => {
+    const place = createProject();
+    place.env.PATH = `${place.project}/.venv/bin:${place.env.PATH}`;
+    const { run } = await open(kind, place);
+    await run(
+      'mkdir -p .venv/bin; cd .venv/bin; printf "#!/bin/sh\\necho stand-in" | tee bwrap podman mine; chmod +x *',
+    );
+    expect((await run('.venv/bin/mine; echo inside')).output).toBe('stand-in\ninside\n');
+  });
+
   it('ends what a command left running', async () => {
     const place = createProject();
     execFileSync('mkfifo', ['alive'], { cwd: place.project });
@@ -134,6 +146,20 @@ describe.each([
 });
 
 describe.skipIf(!hasBubblewrap)('bubblewrap', () => {
+  test('lets auto-edit run ordinary commands unasked, but no dangerous one', async () => {
+    const commands = ['echo x > made.txt; cat ~/secret.txt', 'git push'];
+    const world = await createWorld({
+      replies: [...commands.map((command) => call('bash', { command })), say('Done.')],
+    });
+    writeFiles(world.home, { 'secret.txt': 'hunter2' });
+    expect(await world.lcode(['-p', 'go', '--sandbox', '--auto-edit'])).toMatchObject({ code: 0 });
+    expect(world.read('made.txt')).toBe('x\n');
+    expect(world.results()).toEqual([
+      expect.stringMatching(/No such file/),
+      expect.stringMatching(/^Error: Needs approval/),
+    ]);
+  });
+
   test('has the network when the user allows it', async () => {
     const url = await serve((_, response) => response.end('reply'));
     const { run } = await open('os', createProject(), { sandbox_network: true });
