@@ -14,7 +14,7 @@ const withoutDevtools = {
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['src/cli.ts'],
+  entryPoints: { cli: 'src/cli.ts', keeper: 'src/provision/keeper.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -24,7 +24,11 @@ await build({
   target: 'node20',
   legalComments: 'external',
   external: Object.keys(dependencies),
-  define: { 'process.env.NODE_ENV': '"production"', LCODE_VERSION: JSON.stringify(version) },
+  define: {
+    'process.env.NODE_ENV': '"production"',
+    __filename: 'import.meta.filename',
+    LCODE_VERSION: JSON.stringify(version),
+  },
   // Bundled CommonJS packages still require Node's own modules.
   banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
   plugins: [withoutDevtools],

@@ -26,7 +26,9 @@ export async function nextReply(conversation: Conversation, { think, emit, signa
   while (true) {
     const request = { ...(await makeRoom(conversation, signal)), think };
     try {
-      return await streamReply(conversation, request, emit, signal);
+      const reply = await streamReply(conversation, request, emit, signal);
+      if (overflows || !looksLikeOverflow(reply, conversation)) return reply;
+      throw new ModelError('overflow', 'The server gave an empty reply to a long prompt.');
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       emit({ type: 'discard' });
@@ -45,6 +47,12 @@ export async function nextReply(conversation: Conversation, { think, emit, signa
       } else throw error;
     }
   }
+}
+
+/** LM Studio answers a prompt that is too long with nothing at all. */
+function looksLikeOverflow({ text, thinking, calls, usage }: Reply, conversation: Conversation): boolean {
+  const nothing = !text && !thinking && calls.length === 0 && usage.inputTokens === 0;
+  return nothing && conversation.tokens() > conversation.parts.model().window * 0.6;
 }
 
 async function backOff(error: ModelError, attempt: number, emit: Emit, signal: AbortSignal): Promise<void> {

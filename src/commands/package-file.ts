@@ -1,6 +1,9 @@
 import { fileURLToPath } from 'node:url';
 
-/** The path of a file that ships beside the bundle, such as `models.toml`. Every chunk lies directly in `dist/`. */
+// Every chunk of the bundle lies directly in `dist/`. As source, this file lies one level deeper.
+const PACKAGE_ROOT = new URL(import.meta.url.endsWith('.ts') ? '../../' : '../', import.meta.url);
+
+/** The path of a file that ships beside the bundle, such as `models.toml`. */
 export function packageFile(name: string): string {
-  return fileURLToPath(new URL(`../${name}`, import.meta.url));
+  return fileURLToPath(new URL(name, PACKAGE_ROOT));
 }

@@ -36,6 +36,8 @@ export async function printCommand({ input, task, output, resume }: PrintOptions
 
   async function run(): Promise<Outcome> {
     const session = await openSession({ config, emit, resume, signal });
+    const { remoteHost } = session.status();
+    if (remoteHost) emit({ type: 'notice', level: 'info', text: `This conversation is sent to ${remoteHost}.` });
     try {
       const attachments = await session.attach(task, signal);
       if (task && piped) attachments.push({ name: 'input', text: piped });

@@ -29,9 +29,9 @@ export function defineTool<Arguments extends z.ZodObject>(definition: ToolDefini
   };
 }
 
-/** Bounds cost tokens, Ollama drops them, and large ones overflow llama.cpp's grammar. */
+/** Bounds cost tokens, Ollama drops them, and llama.cpp's grammar refuses some. */
 function dropBounds({ jsonSchema }: { jsonSchema: Record<string, unknown> }): void {
-  for (const key of ['minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'maxLength', 'default']) {
+  for (const key of ['minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'maxLength', 'pattern', 'default']) {
     delete jsonSchema[key];
   }
 }

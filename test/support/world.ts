@@ -23,6 +23,7 @@ export async function createWorld({ files = {}, replies, shown } = {}) {
     OLLAMA_HOST: server.url,
     LCODE_MODEL: 'fake',
     LCODE_CONTEXT: '32k',
+    LCODE_SERVER_PORTS: '',
   };
 
   /** Gives `{ code, stdout, stderr }` at the end; until then the promise's `child` is the process. */

@@ -2,15 +2,19 @@ import type { AgentParts } from '../../agent/parts.js';
 import type { Config } from '../../config/load.js';
 import { aidsWithout } from '../../core/aids.js';
 import type { Emit } from '../../core/events.js';
+import type { Model } from '../../core/model.js';
 import type { Ask } from '../../core/permission.js';
 import type { Session } from '../../core/session.js';
 import { openAuditLog } from '../../workspace/audit-log.js';
 import type { Feature } from './feature.js';
 import { openHistory } from './history.js';
+import { openImages } from './images.js';
 import { LiveSession } from './live-session.js';
+import { openMcp } from './mcp.js';
 import { ModelChoice } from './model-choice.js';
 import { openPermissions } from './permissions.js';
 import { openSandbox } from './sandbox.js';
+import { openWeb } from './web.js';
 import { openWorkspace } from './workspace.js';
 
 export interface SessionOptions {
@@ -53,12 +57,15 @@ async function assemble(options: SessionOptions, features: Feature[], close: () 
   if (sandbox) add(sandbox);
   const workspace = add(openWorkspace({ config, aids, sandbox }));
   const choice = add(await ModelChoice.open(config, emit, signal));
+  const model = (): Model => choice.model;
+  const { presentImages } = add(openImages({ config, emit, model, connect: (...args) => choice.connectTo(...args) }));
+  for (const open of [openWeb, openMcp]) add(open({ config, emit, model, presentImages, interactive: Boolean(ask) }));
   const audit = readOnly
     ? undefined
     : openAuditLog(project, (text) => emit({ type: 'notice', level: 'warning', text }));
 
   const agentParts: AgentParts = {
-    model: () => choice.model,
+    model,
     think: () => choice.think,
     tools: async (signal) => (await Promise.all(features.map((feature) => feature.tools?.(signal) ?? []))).flat(),
     describeProject: async () => {

@@ -1,0 +1,89 @@
+import { type Command, Option } from 'commander';
+import type { ConfigInput } from '../config/load.js';
+import { UsageError } from '../core/errors.js';
+import { action, commaList, repeatable } from './helpers.js';
+
+interface SessionFlags {
+  print?: boolean;
+  model?: string;
+  context?: string;
+  provider?: string;
+  baseUrl?: string;
+  readOnly?: boolean;
+  autoEdit?: boolean;
+  yolo?: boolean;
+  yes?: boolean;
+  trust?: boolean;
+  addDir?: string[];
+  sandbox?: boolean;
+  showThinking?: boolean;
+  think: boolean;
+  maxSteps?: string;
+  without?: string[];
+  continue?: boolean;
+  resume?: string | true;
+  output?: 'text' | 'json' | 'stream-json';
+}
+
+/** `lcode [task]` and `lcode -p`. */
+export function declareSession(program: Command): void {
+  program
+    .argument('[task...]', 'what to start on')
+    .option('-p, --print', 'run one request with nobody to ask, and print the answer')
+    .option('-m, --model <name>', 'the model to use')
+    .option('--context <size>', 'the window, such as 32k (default: the largest that fits)')
+    .addOption(new Option('--read-only', 'offer no edits or commands').conflicts(['autoEdit', 'yolo', 'yes']))
+    .addOption(new Option('--auto-edit', 'edit files without asking').conflicts(['yolo', 'yes']))
+    .option('--yolo', 'ask only before dangerous actions')
+    .option('--yes', 'the same as --yolo')
+    .option('--trust', "trust this project's tests and settings, for this run")
+    .option('--add-dir <folder>', 'let file tools into another folder', repeatable)
+    .option('--sandbox', 'run commands in a sandbox')
+    .option('--show-thinking', "show the model's reasoning")
+    .option('--no-think', 'ask the model not to reason')
+    .option('--max-steps <n>', 'stop a request after this many replies (default: 150)')
+    .option('--without <aids>', 'switch off aids for small models, by name', commaList)
+    .addOption(new Option('-c, --continue', "continue this folder's latest session").conflicts('resume'))
+    .option('--resume [id]', 'pick an earlier session')
+    .addOption(new Option('--output <format>', 'what -p prints').choices(['text', 'json', 'stream-json']))
+    .option('--provider <name>', 'ollama, openai or anthropic')
+    .option('--base-url <url>', "the provider's address")
+    .action(action(startSession));
+}
+
+function configInput(flags: SessionFlags): ConfigInput {
+  const mode = flags.readOnly
+    ? 'read-only'
+    : flags.autoEdit
+      ? 'auto-edit'
+      : flags.yolo || flags.yes
+        ? 'yolo'
+        : undefined;
+  return {
+    trust: flags.trust,
+    flags: {
+      model: flags.model,
+      context: flags.context,
+      provider: flags.provider,
+      base_url: flags.baseUrl,
+      permission_mode: mode,
+      add_dirs: flags.addDir,
+      sandbox: flags.sandbox,
+      show_thinking: flags.showThinking,
+      think: flags.think ? undefined : false,
+      max_steps: /^\d+$/.test(flags.maxSteps ?? '') ? Number(flags.maxSteps) : flags.maxSteps,
+      without: flags.without,
+    },
+  };
+}
+
+async function startSession(words: string[], flags: SessionFlags): Promise<number> {
+  const [input, task] = [configInput(flags), words.join(' ')];
+  const resume = flags.continue ? 'latest' : flags.resume === true ? 'pick' : flags.resume;
+  if (flags.print) {
+    if (resume === 'pick') throw new UsageError('With -p, --resume needs a session id. Use -c for the latest session.');
+    return (await import('../commands/print.js')).printCommand({ input, task, resume, output: flags.output ?? 'text' });
+  }
+  if (flags.output) throw new UsageError('--output goes with -p.');
+  return (await import('../commands/repl.js')).replCommand({ input, task, resume });
+}
