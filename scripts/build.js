@@ -1,13 +1,17 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { quickStart } from './quick-start.js';
 
 const { version, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-// Ink imports React's developer tools, but calls them only when DEV is set.
-const withoutDevtools = {
-  name: 'without-devtools',
+// Imported but never called: React's developer tools by Ink, and pictures by marked-terminal.
+const withoutUnused = {
+  name: 'without-unused',
   setup(bundler) {
-    bundler.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+    bundler.onResolve({ filter: /^(react-devtools-core|terminal-image)$/ }, ({ path }) => ({
+      path,
+      namespace: 'empty',
+    }));
     bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
   },
 };
@@ -31,6 +35,6 @@ await build({
   },
   // Bundled CommonJS packages still require Node's own modules.
   banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
-  plugins: [withoutDevtools],
+  plugins: [quickStart, withoutUnused],
   logLevel: 'warning',
 });

@@ -11,10 +11,10 @@ export function readSettingsFile(path: string): Layer {
   return parseLayer(parseToml(readText(path), path), path);
 }
 
-/** Sets one key. The file's other lines and comments stay as they are. */
+/** Sets one key, or with no value removes it. The file's other lines and comments stay as they are. */
 export async function writeSetting(path: string, key: SettingKey, value: unknown): Promise<void> {
   parseLayer({ [key]: value }, 'lcode config set');
-  await replaceAssignment(path, key, [stringify({ [key]: value }).trim()]);
+  await replaceAssignment(path, key, value === undefined ? [] : [stringify({ [key]: value }).trim()]);
 }
 
 /** Removes a key, also a misspelt one, and says whether it was there. */
