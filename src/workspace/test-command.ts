@@ -5,12 +5,14 @@ import { listFiles } from './list-files.js';
 
 /** A folder of the project in which tests might be run. */
 interface Folder {
+  /** Relative to the project. */
+  path: string;
   read(name: string): Promise<string>;
   has(name: string): boolean;
   /** The way to the nearest file of this name, here or above, within the project. */
   findUp(name: string): string | undefined;
-  files(filter: (path: string) => boolean): Promise<string[]>;
-  isRoot: boolean;
+  /** The manifests and test files under it that match, the shallowest first. */
+  find(pattern: RegExp): Promise<string[]>;
 }
 
 interface Ecosystem {
@@ -18,7 +20,7 @@ interface Ecosystem {
   command(folder: Folder): Promise<string | undefined> | string | undefined;
 }
 
-const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.py|pytest\.ini|Cargo\.toml|go\.mod|pom\.xml)$/;
+const PACKAGE_MANIFEST = /^[^/]+\/(package\.json|pyproject\.toml|setup\.py|pytest\.ini|Cargo\.toml|go\.mod|pom\.xml)$/;
 const PYTHON_ROOTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'tox.ini', 'requirements.txt'];
 const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
 const NODE_TEST = /(^|[/._-])test(\/[^/]+|-[^/]+)?\.[cm]?js$/;
@@ -51,13 +53,20 @@ export async function findTestCommand(project: string, changed: readonly string[
   const inside = changed.filter((path) => !posix.isAbsolute(path) && !path.startsWith('../'));
   const touched = ECOSYSTEMS.filter(({ sources }) => inside.some((path) => sources.test(path)));
   const sources = inside.filter((path) => touched.some(({ sources }) => sources.test(path)));
-  const folders = sources.length ? foldersAbove(sources) : ['.', ...(await onlyPackage(project))];
-  for (const ecosystems of [touched, ECOSYSTEMS]) {
-    for (const path of folders) {
-      for (const { command } of ecosystems) {
-        const line = await command(folderAt(project, path));
-        if (line) return path === '.' ? line : `cd ${quote(path)} && ${line}`;
-      }
+  const folders = (sources.length ? foldersAbove(sources) : ['.']).map((path) => folderAt(project, path));
+  const line = (await firstCommand(folders, touched)) ?? (await firstCommand(folders, ECOSYSTEMS));
+  if (line || sources.length) return line;
+
+  // A project may keep its only package in a subfolder.
+  const [only, other] = new Set((await folders[0]?.find(PACKAGE_MANIFEST))?.map((path) => posix.dirname(path)));
+  return only && !other ? firstCommand([folderAt(project, only)], ECOSYSTEMS) : undefined;
+}
+
+async function firstCommand(folders: Folder[], ecosystems: Ecosystem[]): Promise<string | undefined> {
+  for (const folder of folders) {
+    for (const { command } of ecosystems) {
+      const line = await command(folder);
+      if (line) return folder.path === '.' ? line : `cd ${quote(folder.path)} && ${line}`;
     }
   }
   return undefined;
@@ -71,21 +80,21 @@ function foldersAbove(paths: string[]): string[] {
   return [...new Set([...folders.filter(holdsAll), ...folders])];
 }
 
-async function onlyPackage(project: string): Promise<string[]> {
-  const manifests = await listFiles(project, { limit: 50, depth: 2, filter: (path) => MANIFEST.test(path) });
-  const folders = [...new Set(manifests.map((path) => posix.dirname(path)))];
-  return folders.length === 1 ? folders : [];
-}
-
 function folderAt(project: string, path: string): Folder {
   const has = (name: string) => existsSync(join(project, path, name));
   const depth = path === '.' ? 0 : path.split('/').length;
+  const filter = (file: string) => [PACKAGE_MANIFEST, PYTHON_TEST, NODE_TEST].some((pattern) => pattern.test(file));
+  // The first prompt waits for this, so there is one short walk at most.
+  let listing: Promise<string[]> | undefined;
   return {
+    path,
     has,
-    isRoot: depth === 0,
     read: (name) => readInside(project, join(path, name)),
     findUp: (name) => Array.from({ length: depth + 1 }, (_, up) => '../'.repeat(up) + name).find(has),
-    files: (filter) => listFiles(join(project, path), { limit: 200, depth: 4, filter }),
+    async find(pattern) {
+      listing ??= listFiles(join(project, path), { limit: 5000, depth: 4, timeoutMs: 1000, filter });
+      return (await listing).filter((file) => pattern.test(file));
+    },
   };
 }
 
@@ -107,16 +116,21 @@ async function nodeCommand(folder: Folder): Promise<string | undefined> {
   return /(react-scripts|craco) test/.test(script) ? `CI=true ${line}` : line;
 }
 
+/** With no manifest, only the root counts, and only tests close to it: deeper ones are likely another project's. */
+async function firstTest(folder: Folder, pattern: RegExp, manifests: string[]): Promise<string | undefined> {
+  const isPackage = manifests.some(folder.has);
+  const [test] = isPackage || folder.path === '.' ? await folder.find(pattern) : [];
+  return isPackage || /^(tests?\/.*|[^/]+(\/[^/]+)?)$/.test(test ?? '') ? test : undefined;
+}
+
 /** Node's own runner needs no script. */
 async function nodeRunnerCommand(folder: Folder): Promise<string | undefined> {
-  if (!folder.isRoot && !folder.has('package.json')) return undefined;
-  const [test] = await folder.files((path) => NODE_TEST.test(path));
+  const test = await firstTest(folder, NODE_TEST, ['package.json']);
   return test && /['"]node:test['"]/.test(await folder.read(test)) ? 'node --test' : undefined;
 }
 
 async function pythonCommand(folder: Folder): Promise<string | undefined> {
-  if (!folder.isRoot && !PYTHON_ROOTS.some(folder.has)) return undefined;
-  const [test] = await folder.files((path) => PYTHON_TEST.test(path));
+  const test = await firstTest(folder, PYTHON_TEST, [...PYTHON_ROOTS, 'manage.py']);
   if (!test) return undefined;
   const python = pythonOf(folder);
   const settings = await Promise.all([...PYTHON_ROOTS, 'requirements-dev.txt'].map(folder.read));

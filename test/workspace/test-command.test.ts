@@ -29,6 +29,8 @@ it.each([
   ["cd './my app' && npm test", { 'my app/package.json': manifest('jest') }],
   [undefined, { 'package.json': manifest('echo "Error: no test specified" && exit 1') }],
   [undefined, { 'package.json': manifest('jest --watchAll') }],
+  ['cd api && python3 -m pytest -q', { 'api/pyproject.toml': '', 'api/tests/test_a.py': '' }],
+  [undefined, { 'code/other/test_a.py': '' }],
   [undefined, { 'package.json': '{', 'main.py': '' }],
   [undefined, { 'a/package.json': manifest('jest'), 'b/package.json': manifest('jest') }],
 ])('finds %s (%#)', async (command, files) => {
