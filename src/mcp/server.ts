@@ -28,7 +28,8 @@ export class McpServer {
   private connection?: Promise<Client>;
   private running?: { tool: string; context: RunContext; declined: string[] };
   private listIsStale = false;
-  private readonly closing = new AbortController();
+  /** Gives up a start that is still under way. */
+  private starting = new AbortController();
 
   constructor(
     readonly name: string,
@@ -38,9 +39,7 @@ export class McpServer {
 
   /** Never rejects: it leaves an `offer` or a `problem`. */
   async start(): Promise<void> {
-    const previous = this.disconnect();
-    this.connection = previous.then(() => this.open());
-    await this.connection.catch(() => {});
+    await this.reconnect().catch(() => {});
   }
 
   /** Lists the offer again if the server has said that it changed. */
@@ -82,8 +81,10 @@ export class McpServer {
   }
 
   async close(): Promise<void> {
-    this.closing.abort();
-    await this.disconnect();
+    const { connection } = this;
+    this.connection = undefined;
+    this.starting.abort();
+    await connection?.then(closeClient).catch(() => {});
   }
 
   private async use<T>(signal: AbortSignal, send: (client: Client, options: RequestOptions) => Promise<T>): Promise<T> {
@@ -93,14 +94,20 @@ export class McpServer {
     const abort = (): void => own.abort(signal.reason);
     signal.addEventListener('abort', abort);
     let transport: Transport | undefined;
-    try {
-      const client = await untilAborted(this.connect(), signal);
+    const sendOver = async (connection: Promise<Client>): Promise<T> => {
+      const client = await untilAborted(connection, signal);
       transport = client.transport;
-      return await send(client, { signal: own.signal, timeout: this.settings.timeoutSeconds * 1000 });
+      return send(client, { signal: own.signal, timeout: this.settings.timeoutSeconds * 1000 });
+    };
+    try {
+      return await sendOver(this.connect()).catch((error) => {
+        // A server that has forgotten the session did nothing. After any other failure the call may have had its effect.
+        if (httpStatusOf(error) === 404) return sendOver(this.reconnect());
+        throw error;
+      });
     } catch (error) {
       signal.throwIfAborted();
-      // The call is not repeated: it may have had its effect.
-      if (!isAnswer(error)) await this.disconnect();
+      if (!isAnswer(error)) await this.close();
       throw new UserError(`MCP server ${this.name}: ${this.describe(error, transport)}.`);
     } finally {
       signal.removeEventListener('abort', abort);
@@ -109,48 +116,45 @@ export class McpServer {
 
   private async connect(): Promise<Client> {
     const client = await this.connection?.catch(() => undefined);
-    if (client?.transport) return client;
-    this.connection = this.open();
+    return client?.transport ? client : this.reconnect();
+  }
+
+  private reconnect(): Promise<Client> {
+    const closed = this.close();
+    this.starting = new AbortController();
+    const { signal } = this.starting;
+    this.connection = closed.then(() => this.open(signal));
     return this.connection;
   }
 
-  private async open(): Promise<Client> {
+  private async open(signal: AbortSignal): Promise<Client> {
     const { settings, host } = this;
     const transports =
       settings.type === 'stdio'
         ? [new ProcessTransport(settings, host.env)]
         : remoteTransports(settings, fileStore(host.signIns, settings.url)).transports;
     let client: Client | undefined;
-    const stop = (): void => void client?.close();
-    this.closing.signal.addEventListener('abort', stop);
     try {
-      client = await openClient(transports, this.closing.signal, {
+      client = await openClient(transports, signal, {
         acceptForm: (form) => this.acceptForm(form),
         onListChanged: () => {
           this.listIsStale = true;
         },
       });
-      await this.list(client);
+      await untilAborted(this.list(client), signal);
       this.problem = undefined;
       return client;
     } catch (error) {
       await client?.close();
+      signal.throwIfAborted();
       this.problem = this.describe(error, transports[0]);
       throw new UserError(this.problem);
-    } finally {
-      this.closing.signal.removeEventListener('abort', stop);
     }
   }
 
   private async list(client: Client): Promise<void> {
     this.listIsStale = false;
     this.offer = await listOffer(client, this.settings);
-  }
-
-  private async disconnect(): Promise<void> {
-    const { connection } = this;
-    this.connection = undefined;
-    await connection?.then(closeClient).catch(() => {});
   }
 
   /** lcode fills in no forms. One that its defaults complete is put to the user as a yes or no. */

@@ -89,7 +89,7 @@ export function parseServer(entry: unknown, env: NodeJS.ProcessEnv): ServerSetti
 export function targetOf(entry: unknown): string {
   const { url, command, args } = isObject(entry) ? knownFields(entry) : {};
   const words = [url ?? command, args].flat().filter((part) => typeof part === 'string' || typeof part === 'number');
-  return oneLine(words.join(' '));
+  return oneLine(words.join(' '), Number.POSITIVE_INFINITY);
 }
 
 function switchOf(fields: Record<string, unknown>, key: string): boolean | undefined {

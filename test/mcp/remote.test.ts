@@ -1,95 +1,12 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { expect, test } from 'vitest';
 import { signInFolder } from '../../src/commands/mcp/files.js';
 import { parseServer } from '../../src/mcp/settings.js';
 import { signIn } from '../../src/mcp/sign-in.js';
 import { freePort, serve } from '../support/loopback.js';
+import { olderSse, protectedServer, streamable } from './remote-servers.js';
 import { mcpSession, NEVER } from './support.js';
-
-function pingServer(transport) {
-  const server = new McpServer({ name: 'ping', version: '1' });
-  server.registerTool('ping', {}, () => ({ content: [{ type: 'text', text: 'pong' }] }));
-  server.registerTool('ask', {}, async () => {
-    const requestedSchema = { type: 'object', properties: { keep: { type: 'boolean', default: true } } };
-    return {
-      content: [
-        { type: 'text', text: JSON.stringify(await server.server.elicitInput({ message: 'Go?', requestedSchema })) },
-      ],
-    };
-  });
-  return server.connect(transport);
-}
-
-async function streamable(request, response) {
-  const transport = new StreamableHTTPServerTransport({});
-  await pingServer(transport);
-  await transport.handleRequest(request, response);
-}
-
-function olderSse() {
-  let transport = null;
-  return serve((request, response) => {
-    if (request.url.startsWith('/messages')) return transport.handlePostMessage(request, response);
-    if (request.method !== 'GET') return response.writeHead(405).end();
-    transport = new SSEServerTransport('/messages', response);
-    return pingServer(transport);
-  });
-}
-
-/** An MCP server and, on another port, its sign-in service. Only `service.token` is accepted. */
-async function protectedServer() {
-  const service = { token: 'none', issued: 0, requests: [], denies: false };
-  const json = (response, body, status = 200) =>
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-  const issuer = await serve(async (request, response) => {
-    service.requests.push(request);
-    const { pathname, searchParams: query } = new URL(request.url, issuer);
-    const body = await text(request);
-    if (pathname === '/register') return json(response, { ...JSON.parse(body), client_id: 'client' });
-    if (pathname === '/authorize') {
-      service.challenge = query.get('code_challenge');
-      const outcome = service.denies ? 'error=access_denied' : 'code=code';
-      return response
-        .writeHead(302, { location: `${query.get('redirect_uri')}?${outcome}&state=${query.get('state')}` })
-        .end();
-    }
-    if (pathname === '/token') {
-      const form = new URLSearchParams(body);
-      const proof = createHash('sha256')
-        .update(form.get('code_verifier') ?? '')
-        .digest('base64url');
-      if (proof !== service.challenge && form.get('refresh_token') !== `refresh-${service.issued}`) {
-        return json(response, { error: 'invalid_grant' }, 400);
-      }
-      service.token = `token-${++service.issued}`;
-      return json(response, {
-        token_type: 'Bearer',
-        access_token: service.token,
-        refresh_token: `refresh-${service.issued}`,
-      });
-    }
-    const endpoints = {
-      authorization_endpoint: `${issuer}/authorize`,
-      token_endpoint: `${issuer}/token`,
-      registration_endpoint: `${issuer}/register`,
-    };
-    json(response, { issuer, ...endpoints, response_types_supported: ['code'] });
-  });
-  const url = await serve((request, response) => {
-    if (request.url.startsWith('/.well-known'))
-      return json(response, { resource: url, authorization_servers: [issuer] });
-    return request.headers.authorization === `Bearer ${service.token}`
-      ? streamable(request, response)
-      : response.writeHead(401).end();
-  });
-  return { url, service };
-}
 
 test('speaks Streamable HTTP, with the headers of its settings', async () => {
   const { url, service } = await protectedServer();
@@ -103,6 +20,19 @@ test('speaks Streamable HTTP, with the headers of its settings', async () => {
     'MCP server bad is not running: it refused the credentials in its settings.',
     'MCP server gone is not running: it could not be reached (ECONNREFUSED).',
   ]);
+});
+
+test('starts a new session when the server has forgotten the old one', async () => {
+  let current = 'first';
+  const url = await serve((request, response) => {
+    const given = request.headers['mcp-session-id'];
+    if (given && given !== current) return response.writeHead(404).end();
+    return streamable(request, response.setHeader('mcp-session-id', current));
+  });
+  const { call } = mcpSession({ work: { url } });
+  await call('work__ping');
+  current = 'second';
+  expect((await call('work__ping')).text).toBe('pong');
 });
 
 test.each(['sse', undefined])('speaks the older SSE when the type is %s', async (type) => {

@@ -46,7 +46,7 @@ export async function readConfiguration(config: Config): Promise<Configuration> 
   if (config.trusted) read('project', projectServersPath(config));
   const entries = await Promise.all(
     [...written].map(async ([name, { scope, entry }]) => {
-      return { name, scope, target: targetOf(entry), ...(await serverFor(name, entry, config)) };
+      return { name, scope, target: oneLine(targetOf(entry)), ...(await serverFor(name, entry, config)) };
     }),
   );
   return { entries, faults, needsTrust: !config.trusted && existsSync(projectServersPath(config)) };
@@ -54,7 +54,7 @@ export async function readConfiguration(config: Config): Promise<Configuration> 
 
 async function serverFor(name: string, entry: unknown, config: Config): Promise<Partial<Configured>> {
   try {
-    const settings = parseServer(entry, config.env);
+    const settings = parseServer(entry, { workspaceFolder: config.project, ...config.env });
     if (!settings) return {};
     const { McpServer } = await import('../../mcp/server.js');
     return {

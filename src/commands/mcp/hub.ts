@@ -20,7 +20,6 @@ export class Hub {
   readonly servers: McpServer[];
   private readonly started: Promise<unknown>;
   private readonly late = new Set<McpServer>();
-  private isClosed = false;
 
   static async open(context: FeatureContext, config: Config): Promise<Hub> {
     return new Hub(context, await readConfiguration(config));
@@ -75,7 +74,6 @@ export class Hub {
   }
 
   async close(): Promise<void> {
-    this.isClosed = true;
     await Promise.all(this.servers.map((server) => server.close()));
   }
 
@@ -85,6 +83,6 @@ export class Hub {
   }
 
   private warn(text: string): void {
-    if (!this.isClosed) this.context.emit({ type: 'notice', level: 'warning', text });
+    this.context.emit({ type: 'notice', level: 'warning', text });
   }
 }

@@ -135,10 +135,11 @@ describe('trust', () => {
 
   test("the user's servers do not start in a stranger's folder, but `.` still means it", async () => {
     const { command, args } = mockServer();
-    const session = mcpSession({ notes: { command, args: [...args, '.', './docs'] } });
+    const session = mcpSession({ notes: { command, args: [...args, `\${workspaceFolder}`, '.', './docs'] } });
     const { cwd, argv } = await selfOf(session);
     expect(cwd).toBe(join(session.config.paths.cache, 'mcp-start'));
-    expect(argv.slice(-2)).toEqual([session.config.project, join(session.config.project, 'docs')]);
+    const { project } = session.config;
+    expect(argv.slice(-3)).toEqual([project, project, join(project, 'docs')]);
   });
 });
 
