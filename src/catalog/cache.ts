@@ -33,7 +33,8 @@ export function cacheBytes({ layers }: Shape, window: number, options: CacheOpti
   const bytesOf = (layer: Layer): number => {
     if (layer.kind === 'recurrent') return layer.bytes * (ownEngine ? OLLAMA_STATE_COPIES : 1);
     const kept = layer.kind === 'full' ? window : Math.max(layer.window, (ownEngine && layer.rewind) || 0);
-    const cells = kept >= window ? slots * window : slots * kept + batch;
+    // With several slots, Ollama keeps one more token in each for the stop token.
+    const cells = kept >= window ? slots * window : slots * (slots > 1 ? kept + 1 : kept) + batch;
     return Math.ceil(cells / CELL_BLOCK) * CELL_BLOCK * layer.values * BYTES_PER_VALUE[type];
   };
   return layers.reduce((sum, layer) => sum + bytesOf(layer), 0);

@@ -1,6 +1,8 @@
 import type { OllamaApi, ShownModel } from '../core/ollama.js';
 import { createModel } from './import.js';
 
+const GO_ONLY_ESCAPES: Record<string, string> = { '\\x': '\\u00', '\\a': '\\u0007', '\\v': '\\u000b' };
+
 /**
  * Creates `variant` on the same weights without the vision projector, which takes about 1 GB of GPU memory.
  * Returns false where there is no separate projector to leave out.
@@ -32,7 +34,7 @@ function parseParameters(text: string): Record<string, unknown> {
   const parameters: Record<string, unknown> = {};
   const stop: unknown[] = [];
   for (const [, name = '', literal = ''] of text.matchAll(/^(\w+) +(.+)$/gm)) {
-    const value = JSON.parse(literal.replace(/\\(\\|x)/g, (all, letter) => (letter === 'x' ? '\\u00' : all)));
+    const value = JSON.parse(literal.replace(/\\./g, (sequence) => GO_ONLY_ESCAPES[sequence] ?? sequence));
     if (name === 'stop') stop.push(value);
     else parameters[name] = value;
   }
