@@ -30,11 +30,12 @@ export function cacheBytes({ layers }: Shape, window: number, options: CacheOpti
   const { type = 'f16', batch = 512, ownEngine } = options;
   // Ollama runs a hybrid in one slot, whatever it is told.
   const slots = layers.some((layer) => layer.kind === 'recurrent') ? 1 : (options.slots ?? 1);
+  // With several slots, a sliding layer has room for the token that ends each reply.
+  const stopToken = slots > 1 ? 1 : 0;
   const bytesOf = (layer: Layer): number => {
     if (layer.kind === 'recurrent') return layer.bytes * (ownEngine ? OLLAMA_STATE_COPIES : 1);
-    const kept = layer.kind === 'full' ? window : Math.max(layer.window, (ownEngine && layer.rewind) || 0);
-    // With several slots, Ollama keeps one more token in each for the stop token.
-    const cells = kept >= window ? slots * window : slots * (slots > 1 ? kept + 1 : kept) + batch;
+    const kept = layer.kind === 'full' ? window : Math.max(layer.window + stopToken, (ownEngine && layer.rewind) || 0);
+    const cells = kept >= window ? slots * window : slots * kept + batch;
     return Math.ceil(cells / CELL_BLOCK) * CELL_BLOCK * layer.values * BYTES_PER_VALUE[type];
   };
   return layers.reduce((sum, layer) => sum + bytesOf(layer), 0);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import which from 'which';
 import { UserError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
@@ -44,8 +44,9 @@ export function findOllama(target: Target): string | undefined {
   return onPath('ollama', env) ?? places.map((place) => join(place, file)).find(existsSync);
 }
 
-export function onPath(command: string, env: NodeJS.ProcessEnv): string | undefined {
-  return which.sync(command, { path: env.PATH ?? env.Path, nothrow: true }) ?? undefined;
+function onPath(command: string, env: NodeJS.ProcessEnv): string | undefined {
+  const found = which.sync(command, { path: env.PATH ?? env.Path, nothrow: true });
+  return found ? resolve(found) : undefined;
 }
 
 /** The package managers that need no sudo, best first, less those whose build would leave the GPU idle. */

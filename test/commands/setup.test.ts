@@ -151,7 +151,7 @@ describe.skipIf(!OLLAMA)('with the real Ollama', () => {
     world.env.PATH = bin;
 
     const run = await world.lcode(['setup'], { input: '\n' });
-    expect(run.said).toMatch(/smaller smollm2-1.7b.*Install Ollama with micromamba.*can call a tool.*is ready/);
+    expect(run.said).toMatch(/smaller smollm2-1.7b.*Install Ollama with micromamba.*can call a tool, but.*is ready/);
     expect([run.code, run.said.match(/Go on\?/g).length]).toEqual([0, 1]);
     expect(world.read(SETTINGS)).toContain('model = "lcode-smollm2-1.7b"');
     expect(world.hub.requests.filter((line) => line.includes('/api/models/')).length).toBeLessThanOrEqual(4);

@@ -92,7 +92,7 @@ export class RouteFinder {
       description: `Use ${name}, which is installed.`,
       transfers: false,
       space: [],
-      run: () => this.#withoutVision(name),
+      run: (progress) => this.#withoutVision(name, progress),
     };
   }
 
@@ -104,7 +104,7 @@ export class RouteFinder {
       transfers: true,
       sized: known,
       space: folder && bytes ? [{ folder, bytes: bytes - bytesPulled(layers ?? [], folder) }] : [],
-      run: (progress) => pull(this.around.api, name, progress).then(() => this.#withoutVision(name)),
+      run: (progress) => pull(this.around.api, name, progress).then(() => this.#withoutVision(name, progress)),
     };
   }
 
@@ -127,11 +127,13 @@ export class RouteFinder {
     };
   }
 
-  async #withoutVision(name: string): Promise<string> {
+  async #withoutVision(name: string, progress: Progress): Promise<string> {
     const { api, config } = this.around;
     const shown = await inspectModel(api, name, { allowRemote: config.settings.allow_remote_models });
     const variant = variantName(this.#catalog, name);
-    return (await createTextOnly(api, shown, variant)) ? variant : name;
+    if (!(await createTextOnly(api, shown, variant))) return name;
+    progress(`Made ${variant}: the same weights, without the vision projector`);
+    return variant;
   }
 
   #modelsFolder(): string | undefined {
