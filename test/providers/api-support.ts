@@ -3,7 +3,7 @@ import { connectApi } from '../../src/commands/session/connect-api.js';
 import { settingsSchema } from '../../src/config/settings.js';
 import { serve } from '../support/loopback.js';
 
-export const NEVER = new AbortController().signal;
+const NEVER = new AbortController().signal;
 export const READ_FILE = {
   name: 'read_file',
   description: 'Read a file.',
@@ -14,7 +14,7 @@ export function connect(base_url, { env = {}, ...settings } = {}) {
   return connectApi({ settings: settingsSchema.parse({ provider: 'openai', base_url, ...settings }), env }, NEVER);
 }
 
-export const request = (more) => ({
+const request = (more) => ({
   system: 'Be brief.',
   messages: [{ role: 'user', content: 'Read a.txt.' }],
   tools: [READ_FILE],

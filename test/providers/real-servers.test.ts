@@ -9,11 +9,13 @@ import { freePort } from '../support/loopback.js';
 import { findProgram } from '../support/programs.js';
 import { OLLAMA, realOllama } from '../support/real-ollama.js';
 import { tinyModel } from '../support/tiny-model.js';
+import { createWorld } from '../support/world.js';
 import { answered, ask, connect, READ_FILE } from './api-support.js';
 
 const LLAMA_SERVER = findProgram('llama-server');
 const PROVIDERS = ['openai', 'anthropic'];
 const CALL = '<tool_call>\n{"name": "read_file", "arguments": {"path": "a.txt"}}\n</tool_call>';
+const WITH_TOOLS = ['--chat-template-file', 'test/fixtures/tool-calling.jinja'];
 const SLOW = { timeout: 120_000 };
 
 /** A prompt costs the tiny model a token a byte, so the count shows that the result reached it. */
@@ -26,11 +28,11 @@ async function roundTrip(model) {
   return first;
 }
 
-async function llamaServer(...flags) {
+async function llamaServer(window, ...flags) {
   const file = join(tempFolder(), 'tiny.gguf');
   writeFileSync(file, tinyModel({ reply: CALL }));
   const port = await freePort();
-  const args = ['-m', file, '--port', port, '-c', 2048, '-np', 1, '-t', 1, ...flags].map(String);
+  const args = ['-m', file, '--port', port, '-c', window, '-np', 1, '-t', 1, ...flags].map(String);
   const child = spawn(LLAMA_SERVER, args, { stdio: 'ignore' });
   const exited = once(child, 'exit');
   onTestFinished(async () => {
@@ -44,7 +46,7 @@ async function llamaServer(...flags) {
 
 describe.skipIf(!LLAMA_SERVER)('llama-server', SLOW, () => {
   test.each(PROVIDERS)('%s: discovery, a tool round trip, and its errors', async (provider) => {
-    const url = await llamaServer('--chat-template-file', 'test/fixtures/tool-calling.jinja', '--api-key', 'test-key');
+    const url = await llamaServer(2048, ...WITH_TOOLS, '--api-key', 'test-key');
     const model = await connect(url, { provider, env: { LCODE_API_KEY: 'test-key' } });
     expect(model).toMatchObject({ name: 'tiny.gguf', window: 2048, can: { tools: true, vision: false } });
     await roundTrip(model);
@@ -57,8 +59,18 @@ describe.skipIf(!LLAMA_SERVER)('llama-server', SLOW, () => {
     await expect(connect(url, { provider }).then(ask)).rejects.toThrow('Set a key in LCODE_API_KEY');
   });
 
+  test.each(PROVIDERS)("%s: lcode's own tools make a grammar, and the call runs", async (provider) => {
+    const url = await llamaServer(16_384, ...WITH_TOOLS);
+    const world = await createWorld({ files: { 'a.txt': 'From the file.\n' } });
+    const flags = ['--provider', provider, '--base-url', url, '--max-steps', '2', '--output', 'stream-json'];
+    const { code, stdout } = await world.lcode(['-p', 'Read a.txt.', ...flags]);
+    expect(stdout).toContain('From the file.');
+    // The model never stops calling, so the step limit shows that the server took the result.
+    expect(code).toBe(3);
+  });
+
   test('a template with no tools is reported', async () => {
-    expect((await connect(await llamaServer('--chat-template', 'chatml'))).can.tools).toBe(false);
+    expect((await connect(await llamaServer(2048, '--chat-template', 'chatml'))).can.tools).toBe(false);
   });
 });
 

@@ -9,7 +9,7 @@ export function requiredOf(schema: unknown): string[] {
 }
 
 /** Gives a value the type that its schema asks for, where it has one reading. Otherwise validation will name it. */
-export function coerce(value: unknown, schema: unknown): unknown {
+function coerce(value: unknown, schema: unknown): unknown {
   if (!isFields(schema)) return value;
   const types = typesOf(schema);
   const typed = !types.length || types.some((type) => hasType(value, type)) ? value : convert(value, types);

@@ -25,7 +25,7 @@ export function translateHabits(tool: string, args: Fields): Fields | undefined 
   return args;
 }
 
-function forBash(args: Fields): Fields | undefined {
+function forBash(args: Fields): Fields {
   const folder = args.cwd ?? args.workdir ?? args.working_directory ?? args.directory ?? args.dir_path;
   const command = Array.isArray(args.command) ? lineOf(args.command.map(textOf)) : args.command;
   const timeout = args.timeout ?? (Math.ceil(Number(textOf(args.timeout_ms)) / 1000) || undefined);

@@ -2,7 +2,7 @@ export const READ = { name: 'read_file', arguments: { path: 'a.txt' } };
 export const LIST = { name: 'bash', arguments: { command: 'ls' } };
 export const write = (content, path = 'a.txt') => ({ name: 'write_file', arguments: { path, content } });
 
-export const ARGS = '{"path":"a.txt"}';
+const ARGS = '{"path":"a.txt"}';
 export const JSON_READ = JSON.stringify(READ);
 export const JSON_LIST = JSON.stringify(LIST);
 export const XML_READ = '<function=read_file>\n<parameter=path>\na.txt\n</parameter>\n</function>';
