@@ -35,8 +35,14 @@ export class Shelf {
     try {
       unlock = place.lock();
     } catch (error) {
-      // On a full disk a session must still open. It then writes nothing until it has the lock.
       if (error instanceof UserError) throw error;
+      // On a full disk a session must still open. It is written to later only if nobody else has been at it.
+      const { size } = statSync(place.path);
+      const { lock } = place;
+      place.lock = () => {
+        if (statSync(place.path).size !== size) throw new Error('another lcode has written to it');
+        return lock();
+      };
     }
     try {
       const stored = parseLog(readFileSync(place.path), place.path);

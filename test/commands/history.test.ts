@@ -82,6 +82,14 @@ describe('/undo and /redo', () => {
     expect([l.printed[0], l.files()]).toEqual([expect.stringContaining('b: changed since'), files]);
   });
 
+  test('change nothing in a read-only session', async () => {
+    const l = await afterThreeRequests();
+    l.session.permissions.mode = 'read-only';
+    await expect(l.slash('undo')).rejects.toThrow('read-only');
+    await expect(l.slash('rewind', 'First', 'Files only')).rejects.toThrow('read-only');
+    expect(l.files()).toBe('33');
+  });
+
   test("with two lcodes in a project, each takes its own changes first, and the other's only after a yes", async () => {
     const project = tempFolder({ a: '0\n', b: '0\n' });
     const one = open(project);
@@ -143,10 +151,10 @@ test("/diff shows the sum of this session's changes that are in place, and not t
   await l.request('More', String.raw`printf '\0' > bin; chmod 600 a; echo n > new`);
   await l.slash('diff');
   expect(l.printed.at(-1).split('\n')).toEqual([
-    expect.stringMatching(/^a: mode 6\d\d → 600$/),
+    ...['diff --git a/a b/a', expect.stringMatching(/^old mode 6/), 'new mode 600'],
     ...['--- a/a', '+++ b/a', '@@ -1,1 +1,1 @@', '-0', '+2'],
-    'bin: created (not text, or too much to show)',
-    ...['--- /dev/null', '+++ b/new', '@@ -0,0 +1,1 @@', '+n', ''],
+    ...['diff --git a/bin b/bin', 'Files /dev/null and b/bin differ (not text, or too much to show)'],
+    ...['diff --git a/new b/new', '--- /dev/null', '+++ b/new', '@@ -0,0 +1,1 @@', '+n', ''],
   ]);
 });
 

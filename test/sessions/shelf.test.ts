@@ -82,6 +82,21 @@ test('a full disk is reported once, and the log catches up when there is room', 
   expect(entriesOf(log.id)).toEqual([request('a'), reply('b'), reply('c'), reply('d')]);
 });
 
+test('a log opens where no lock can be made, and then never writes over what another added', () => {
+  const { folder, shelf, store, entriesOf, warnings } = setUp();
+  const { id } = store(request('a'));
+  fs.rmdirSync(join(folder, 'locks'));
+  fs.writeFileSync(join(folder, 'locks'), '');
+  const unlocked = shelf.open(id);
+  expect(unlocked.entries).toEqual([request('a')]);
+  fs.rmSync(join(folder, 'locks'));
+  const other = shelf.open(id);
+  other.append(reply('b'));
+  other.close();
+  unlocked.append(reply('c'));
+  expect([entriesOf(id), warnings.length]).toEqual([[request('a'), reply('b')], 1]);
+});
+
 test('a log that is deleted while in use is written anew', () => {
   const { folder, shelf, entriesOf } = setUp();
   const log = shelf.create();

@@ -1,4 +1,14 @@
-import { chmodSync, chownSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../core/errors.js';
 import { type Blobs, hashOf } from './blobs.js';
@@ -52,12 +62,19 @@ export function put(root: string, path: string, state: PathState, blobs: Blobs):
       const bytes = state.kind === 'file' && blobs.get(state.hash);
       if (!bytes) throw new Error(`the copy of ${path} is gone`);
       writeFileSync(draft, bytes, { mode: 0o600, flag: 'wx' });
-      // Root, as in a container, would otherwise take the file away from its owner.
-      if (present && process.getuid?.() === 0) chownSync(draft, present.uid, present.gid);
+      if (present) keepOwner(draft, present);
       chmodSync(draft, state.mode);
     }
     renameSync(draft, location);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+function keepOwner(draft: string | Buffer, { uid, gid }: Stats): void {
+  try {
+    chownSync(draft, uid, gid);
+  } catch {
+    // Only root may give a file away. The bytes matter more.
   }
 }

@@ -58,7 +58,7 @@ function* differencesOf(before: Tree, after: Tree): Generator<Change> {
   for (const [path, was] of before) {
     const is = after.get(path);
     if (was === is || sameState(was.state, is?.state ?? ABSENT)) continue;
-    // A file of which we have a copy can be put back wherever it went; one that is only out of sight has not gone.
+    // What is only out of sight has not gone.
     if (!is && parentsOf(path).some((up) => after.get(up)?.closed)) continue;
     yield { path, before: was.state, after: is?.state ?? ABSENT, ignored: was.ignored };
   }

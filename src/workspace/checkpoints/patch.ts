@@ -7,7 +7,7 @@ import { MIB } from './disk.js';
 
 const MAX_EDITED_LINES = 2000;
 
-/** Changes as a unified diff. What has no lines to show, such as a mode or a picture, is said in words. */
+/** Changes as a unified diff in git's manner, less those to ignored files. */
 export function patchOf(changes: Change[], blobs: Blobs): string {
   const shown = changes.filter((change) => touchesFile(change) && !change.ignored);
   return shown
@@ -16,26 +16,21 @@ export function patchOf(changes: Change[], blobs: Blobs): string {
     .join('');
 }
 
-function patchOfOne({ path, before, after, doubt }: Change, blobs: Blobs): string {
+function patchOfOne({ path, before, after }: Change, blobs: Blobs): string {
   const name = oneLine(path.toWellFormed(), 500);
-  const isThere = ({ kind }: PathState) => kind !== 'absent' && kind !== 'folder';
-  const [from, to] = [isThere(before) ? `a/${name}` : '/dev/null', isThere(after) ? `b/${name}` : '/dev/null'];
-  const remarks = doubt ? [`${doubt}, so some of this may be yours`] : [];
-  const isFile = before.kind === 'file' && after.kind === 'file';
-  if (isFile && before.mode !== after.mode) remarks.push(`mode ${before.mode.toString(8)} → ${after.mode.toString(8)}`);
-
-  let patch: string | undefined = '';
-  if (!isFile || before.hash !== after.hash) {
-    const [was, is] = [textOf(before, blobs), textOf(after, blobs)];
-    const options = { context: 3, maxEditLength: MAX_EDITED_LINES, headerOptions: FILE_HEADERS_ONLY };
-    patch =
-      was === undefined || is === undefined
-        ? undefined
-        : createTwoFilesPatch(from, to, was, is, undefined, undefined, options);
-    const verb = isThere(before) ? (isThere(after) ? 'changed' : 'deleted') : 'created';
-    if (patch === undefined) remarks.push(`${verb} (not text, or too much to show)`);
+  const side = (prefix: string, { kind }: PathState) =>
+    kind === 'absent' || kind === 'folder' ? '/dev/null' : prefix + name;
+  const [from, to] = [side('a/', before), side('b/', after)];
+  let head = `diff --git a/${name} b/${name}\n`;
+  if (before.kind === 'file' && after.kind === 'file') {
+    if (before.mode !== after.mode) head += `old mode ${before.mode.toString(8)}\nnew mode ${after.mode.toString(8)}\n`;
+    if (before.hash === after.hash) return head;
   }
-  return remarks.map((remark) => `${name}: ${remark}\n`).join('') + (patch ?? '');
+  const [was, is] = [textOf(before, blobs), textOf(after, blobs)];
+  const options = { context: 3, maxEditLength: MAX_EDITED_LINES, headerOptions: FILE_HEADERS_ONLY };
+  const patch =
+    was !== undefined && is !== undefined && createTwoFilesPatch(from, to, was, is, undefined, undefined, options);
+  return head + (patch || `Files ${from} and ${to} differ (not text, or too much to show)\n`);
 }
 
 function textOf(state: PathState, blobs: Blobs): string | undefined {

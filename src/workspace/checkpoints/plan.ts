@@ -35,6 +35,7 @@ function moveFor(change: Change, now: PathState, begun: Map<string, Change>): Ch
     if (isUnderWay) return { path, before: earlier.before, after: wanted };
   }
   if (sameState(now, wanted)) return { path, before: now, after: wanted };
+  if (now.kind === 'unsaved') return { path, before: now, after: wanted, doubt: `is now ${now.why}`, ignored };
   const doubt = sameState(now, change.after) ? change.doubt : 'changed since';
   return { path, before: now, after: wanted, doubt, ignored };
 }

@@ -139,7 +139,10 @@ function checkPossible({ project, blobs }: Store, moves: Change[]): void {
     ({ after }) => after.kind === 'file' && !blobs.get(after.hash),
     'the saved copy of %s is missing or damaged',
   );
-  refuseIf(({ before }) => before.kind === 'unsaved', 'lcode cannot keep a copy of %s. Move it away, and try again');
+  refuseIf(
+    ({ before }) => before.kind === 'unsaved',
+    'lcode cannot keep a copy of %s. Make it readable or move it away, and try again',
+  );
   refuseIf((move) => isBlocked(project, move, byPath), 'other files are in the way of %s. Move them, and try again');
 }
 

@@ -38,6 +38,14 @@ describe('undo gives back exactly what was there, and redo what the model left',
     expect(w.warnings).toEqual([]);
   });
 
+  test('a folder that was closed to its owner', async () => {
+    const w = createProject({ 'd/b': '2' });
+    const before = w.picture();
+    await w.request((model) => model.run('chmod 000 d'));
+    await w.undo();
+    expect(w.picture()).toEqual(before);
+  });
+
   test('a file tool in an ignored folder, a new folder and outside the project', async () => {
     const w = createProject({ '.gitignore': 'data/\n', 'data/a': '1', '../other/b': '1' });
     const before = w.picture();

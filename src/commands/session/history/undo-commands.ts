@@ -24,6 +24,7 @@ export function undoCommands(archive: Archive, currentId: () => string): SlashCo
   }
 
   async function undoLast(context: SlashContext): Promise<void> {
+    assertWritable(context);
     const { applied } = readTimeline(store);
     const foreign = applied.some(isOurs) ? undefined : applied.at(-1);
     if (foreign) {
@@ -35,6 +36,7 @@ export function undoCommands(archive: Archive, currentId: () => string): SlashCo
   }
 
   async function redoLast(context: SlashContext): Promise<void> {
+    assertWritable(context);
     const choose = (timeline: Timeline) =>
       timeline.undos.findLast(({ requests }) => requests.some(isOurs)) ?? lastUndo(timeline);
     announce(context, await redo(store, choose, askUser(context.ui)));
@@ -53,6 +55,7 @@ export function undoCommands(archive: Archive, currentId: () => string): SlashCo
     if (!parts) return;
     const choose = (timeline: Timeline) => stepsOf(since, timeline);
     const hasFiles = parts.files && choose(readTimeline(store)).length > 0;
+    if (hasFiles) assertWritable(context);
     const restored = hasFiles ? await undo(store, choose, askUser(ui)) : undefined;
     if (!parts.conversation || (hasFiles && !restored)) return announce(context, restored);
     session.record({ type: 'rewind', requestId: request.id });
@@ -63,9 +66,12 @@ export function undoCommands(archive: Archive, currentId: () => string): SlashCo
   async function showDiff({ ui }: SlashContext): Promise<void> {
     const { patchOf } = await import('../../../workspace/checkpoints/patch.js');
     const steps = readTimeline(store).applied.filter(isOurs);
-    const patch = patchOf(netChanges(steps.flatMap((step) => step.changes)), store.blobs);
+    const changes = netChanges(steps.flatMap((step) => step.changes));
+    const patch = patchOf(changes, store.blobs);
+    const doubtful = changes.flatMap(({ path, doubt, ignored }) => (doubt && !ignored ? [path] : []));
     const uncovered = [...new Set(steps.flatMap((step) => step.uncovered))];
     if (patch) ui.printDiff(patch);
+    if (doubtful.length > 0) ui.print(`Some of this may be your own work: ${listOf(doubtful)}.`);
     if (uncovered.length > 0) ui.print(`Not shown: ${listOf(uncovered)}.`);
     else if (!patch) ui.print('No change of this session is on record.');
   }
@@ -76,6 +82,12 @@ export function undoCommands(archive: Archive, currentId: () => string): SlashCo
     { name: 'rewind', summary: 'Go back to an earlier request: files, conversation or both', run: rewind },
     { name: 'diff', summary: 'Show all that this session changed', run: showDiff },
   ];
+}
+
+function assertWritable({ session }: SlashContext): void {
+  if (session.permissions.mode === 'read-only') {
+    throw new UserError('This session is read-only. To restore files, run lcode undo or lcode redo.');
+  }
 }
 
 function askUser(ui: Ui): Resolve {
