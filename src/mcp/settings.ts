@@ -5,13 +5,16 @@ import { oneLine } from '../core/text.js';
 const text = z.string('must be text in quotes');
 // People write ports and switches without quotes.
 const word = z.union([z.string(), z.number(), z.boolean()], 'must be text in quotes').transform(String);
+const number = word.pipe(z.coerce.number('must be a number'));
 const list = z.array(word, 'must be a list in square brackets');
 const table = z.record(z.string(), word, 'must be an object of names and values').default({});
 
 const common = {
   includeTools: list.optional(),
   excludeTools: list.default([]),
-  timeoutSeconds: z.number('must be a number').positive('must be above 0').max(86_400, 'is over a day').default(300),
+  timeoutSeconds: number
+    .refine((seconds) => seconds > 0 && seconds <= 86_400, 'must be above 0 and at most a day')
+    .default(300),
 };
 
 const stdioSchema = z.object({
@@ -47,7 +50,9 @@ const remoteSchema = z.object({
         privateKey: text.optional(),
         algorithm: text.default('RS256'),
         scope: text.optional(),
-        callbackPort: z.int('must be a port number').min(1).max(65_535).optional(),
+        callbackPort: number
+          .refine((port) => Number.isInteger(port) && port > 0 && port < 65_536, 'must be a port')
+          .optional(),
       },
       'must be an object',
     )

@@ -28,6 +28,11 @@ test.each([
   expect(() => readServerEntries(fileWith(text))).toThrow(message);
 });
 
+test('takes a number in quotes', () => {
+  const entry = { url: URL, timeoutSeconds: '30', oauth: { callbackPort: variable('PORT') } };
+  expect(parseServer(entry, { PORT: '8123' })).toMatchObject({ timeoutSeconds: 30, oauth: { callbackPort: 8123 } });
+});
+
 test('fills in variables once, and shows none of their values', () => {
   const args = [variable('A'), variable('NONE:-a b'), variable('env:A'), variable('B'), '$A', 8080];
   const entry = { command: 'x', args, env: { KEY: `k-${variable('A')}` } };
