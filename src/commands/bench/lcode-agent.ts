@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { stringify } from 'smol-toml';
 import type { Account, Agent } from '../../bench/contender.js';
-import { fingerprint } from '../../bench/files.js';
+import { fingerprint, listFiles } from '../../bench/files.js';
 import { userSettingsPath } from '../../config/load.js';
 import { userPaths } from '../../config/paths.js';
 import type { Settings } from '../../config/settings.js';
@@ -23,8 +23,8 @@ const CARRIED = [
 /** This very lcode, as a child process. */
 export function lcodeAgent(settings: Settings, without: readonly Aid[]): Agent {
   const cli = packageFile('dist/cli.js');
-  // The entry names every chunk by its hash.
-  const build = fingerprint([readFileSync(cli), JSON.stringify(CARRIED.map((key) => settings[key]))]);
+  const code = listFiles(packageFile('dist')).map((file) => readFileSync(packageFile(`dist/${file}`)));
+  const build = fingerprint([...code, JSON.stringify(CARRIED.map((key) => settings[key]))]);
   return {
     id: `lcode ${LCODE_VERSION} (${build})`,
     readable: [...['dist', 'package.json', 'models.toml', 'data'].map(packageFile), ...dependencyFolders()],

@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { ServedModel } from '../../bench/contender.js';
 import type { PinnedSampling } from '../../bench/exchange.js';
 import type { Server } from '../../bench/meter.js';
+import { findModel } from '../../catalog/catalog.js';
 import type { Config } from '../../config/load.js';
 import type { Emit } from '../../core/events.js';
 import type { Model } from '../../core/model.js';
 import { fullModelName, type LoadedModel, type OllamaApi, type ShownModel } from '../../core/ollama.js';
 import { resolveEndpoint } from '../../providers/http/endpoint.js';
 import { ollamaApi } from '../../providers/ollama/api.js';
+import { readCatalog } from '../models/read-catalog.js';
 import { connect } from '../session/connect.js';
 
 /** What Ollama's own API uses for a model that names none. */
@@ -52,10 +54,11 @@ function serverOf({ settings: { provider, base_url }, ollamaUrl, env }: Config):
   return { url, headers };
 }
 
+/** What a session would sample with, where the user has set nothing. */
 async function usualSampling(api: OllamaApi, name: string, signal: AbortSignal): Promise<PinnedSampling> {
   const { parameters = '' } = await api.post<ShownModel>('/api/show', { model: name }, signal);
   const own = [...parameters.matchAll(/^(temperature|top_p)\s+([\d.]+)/gm)].map(([, key, n]) => [key, Number(n)]);
-  return { ...OLLAMA_SAMPLING, ...Object.fromEntries(own) };
+  return { ...OLLAMA_SAMPLING, ...Object.fromEntries(own), ...findModel(readCatalog(), name)?.sampling };
 }
 
 /** The counts of ordinary steps cannot tell this: servers include the cached part of the prompt in them. */
