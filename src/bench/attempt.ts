@@ -86,7 +86,7 @@ async function play(options: AttemptOptions, project: string): Promise<Play> {
   const socket = ground.sandboxed && process.platform === 'linux' ? join(folder, 'meter.sock') : undefined;
   const arena = await openArena(folder, ground, { readable: agent.readable, network: !socket });
   const [stop, start] = [new AbortController(), Date.now()];
-  const timers = [setTimeout(reachLimit, limits.timeoutSeconds * 1000, 'timeout')];
+  const timers: NodeJS.Timeout[] = [];
   let cut: Pick<Play, 'ending' | 'elapsedMs'> | undefined;
   let outage: string | undefined;
 
@@ -109,6 +109,7 @@ async function play(options: AttemptOptions, project: string): Promise<Play> {
     },
   });
   try {
+    timers.push(setTimeout(reachLimit, limits.timeoutSeconds * 1000, 'timeout'));
     const url = `http://127.0.0.1:${meter.port ?? BRIDGE_PORT}${new URL(model.server.url).pathname.replace(/\/$/, '')}`;
     const scratch = join(folder, 'scratch');
     mkdirSync(scratch);
@@ -116,7 +117,10 @@ async function play(options: AttemptOptions, project: string): Promise<Play> {
     const signal = AbortSignal.any([options.signal, stop.signal]);
     const { output, exitCode } = await arena.run(socket ? bridged(socket, argv) : argv, { cwd: project, env, signal });
     options.signal.throwIfAborted();
-    if (outage) throw new UserError(`The model's server cannot be reached (${outage}). Start it again.`);
+    if (outage)
+      throw new UserError(
+        `The model's server cannot be reached (${outage}). Start it, and the same command resumes the run.`,
+      );
     return { output, exitCode, elapsedMs: Date.now() - start, ...cut, steps: await meter.close() };
   } finally {
     for (const timer of timers) clearTimeout(timer);

@@ -38,9 +38,24 @@ export function planId({ contenders, tasks, attempts, limits }: Plan): string {
 
 /** Makes the attempts that the run still lacks, and stores it after each. */
 export async function carryOut(plan: Plan, run: Run, context: RunContext): Promise<void> {
-  const { ground, judge, scratch, progress, signal } = context;
   const entered = plan.contenders.map((contender) => ({ contender, entrant: enter(run, contender, plan) }));
   saveRun(run);
+  try {
+    await attemptAll(plan, entered, run, context);
+    run.pending = undefined;
+  } finally {
+    if (run.pending) run.pending.pid = undefined;
+    saveRun(run);
+  }
+}
+
+async function attemptAll(
+  plan: Plan,
+  entered: { contender: Contender; entrant: Entrant }[],
+  run: Run,
+  context: RunContext,
+): Promise<void> {
+  const { ground, judge, scratch, progress, signal } = context;
   const tasks = await scorable(plan.tasks, run, context);
   // A contender at a time, so that the server keeps its model loaded and its prompt cached.
   const queue = entered.flatMap(({ contender, entrant }) =>
@@ -71,8 +86,6 @@ export async function carryOut(plan: Plan, run: Run, context: RunContext): Promi
     saveRun(run);
     progress.finished(what, attempt);
   }
-  run.pending = undefined;
-  saveRun(run);
 }
 
 async function scorable(tasks: Task[], run: Run, { judge, progress }: RunContext): Promise<Task[]> {

@@ -4,7 +4,7 @@ import { Judge, selftest } from '../bench/judge.js';
 import { type Format, renderReport } from '../bench/report/render.js';
 import { summarise } from '../bench/report/summary.js';
 import { carryOut, planId, type RunContext } from '../bench/run.js';
-import { openRun, readRun, saveRun } from '../bench/store.js';
+import { openRun, readRun } from '../bench/store.js';
 import { chooseTasks, loadTasks, type Task } from '../bench/tasks.js';
 import { type Config, loadConfig } from '../config/load.js';
 import { UsageError } from '../core/errors.js';
@@ -65,7 +65,6 @@ export async function benchCommand(models: string[], flags: BenchFlags): Promise
       try {
         await carryOut(plan, run, context);
       } catch (error) {
-        saveRun({ ...run, pending: { plan: planId(plan) } });
         if (!signal.aborted) throw error;
         progress.say('Interrupted. The same command resumes the run.');
       }

@@ -1,8 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { NODE_SOLUTION, NODE_TASK, tasksFolder } from '../bench/sample-tasks.js';
 import { call, say } from '../support/fake-ollama.js';
+import { serve } from '../support/loopback.js';
 import { findProgram } from '../support/programs.js';
 import { createWorld } from '../support/world.js';
 
@@ -73,6 +75,8 @@ test('another agent is held to the limit on steps, and a run takes no attempts u
   expect(world.transcript('add.1.tests.log')).toContain('2 tests did not pass');
   const again = await world.bench(...AGENT, '--max-steps', '4', '--run', './out');
   expect(again).toMatchObject({ code: 2, stderr: expect.stringContaining('another max_steps') });
+  const { stdout } = await world.lcode(['bench', '--report', './out', '--json']);
+  expect(JSON.parse(stdout).runs).toEqual([{ name: 'out', finished: true }]);
 });
 
 test('at the time limit the work so far is scored', async () => {
@@ -131,4 +135,16 @@ test.each([
     code: 2,
     stderr: expect.stringContaining(message),
   });
+});
+
+test('a server that breaks down stops the run, and the attempt does not count', async () => {
+  const world = await benchWorld();
+  world.env.OLLAMA_HOST = await serve(async (request, response) => {
+    const body = (await text(request)) || undefined;
+    if (body?.includes('Fix add.')) response.destroy();
+    else response.end(await (await fetch(world.server.url + request.url, { method: request.method, body })).text());
+  });
+  const { code, stderr } = await world.bench(...AGENT, '--run', './out');
+  expect([code, stderr]).toEqual([1, expect.stringContaining('cannot be reached')]);
+  expect(JSON.parse(world.read('out/results.json')).contenders).toMatchObject([{ attempts: [] }]);
 });

@@ -20,7 +20,7 @@ const shown = <T>(value: T | undefined, format: (value: T) => string) => (value 
 export function reportBlocks(report: Report): Block[] {
   const { contenders } = report;
   const has = (part: Part) => contenders.some((one) => one.score[part]);
-  const parts = (has('open') && has('held_out') ? Object.keys(PARTS) : [has('open') ? 'open' : 'held_out']) as Part[];
+  const parts = (has('open') && has('held_out') ? Object.keys(PARTS) : [has('open') ? 'all' : 'held_out']) as Part[];
   const bars = contenders.flatMap(({ name, score }) => (score.all ? [{ label: name, rate: score.all.rate }] : []));
   const table = (corner: string, rows: Row[]): Block => ({
     kind: 'table',
