@@ -34,7 +34,9 @@ await build({
     LCODE_VERSION: JSON.stringify(version),
   },
   // Bundled CommonJS packages still require Node's own modules.
-  banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
+  banner: {
+    js: "import{createRequire as createBundleRequire}from'node:module';const require=createBundleRequire(import.meta.url);",
+  },
   plugins: [quickStart, withoutUnused],
   logLevel: 'warning',
 });

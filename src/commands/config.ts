@@ -31,14 +31,14 @@ export async function setConfigCommand(name: string, text: string): Promise<numb
   // Quotes and brackets seldom survive the shell, so the first reading that the setting takes is the one meant.
   const readings = [asToml(text), text, [text], text.split(/\s*,\s*/)];
   const value = readings.find((reading) => settingsSchema.shape[key].safeParse(reading).success) ?? text;
-  await writeSetting(path, key, value);
+  writeSetting(path, key, value);
   console.log(stripControls(`Set ${stringify({ [key]: value }).trim()} in ${path}.`));
   return 0;
 }
 
 export async function unsetConfigCommand(name: string): Promise<number> {
   const path = userSettingsPath(userPaths());
-  const removed = await unsetSetting(path, name);
+  const removed = unsetSetting(path, name);
   console.log(stripControls(removed ? `Removed ${name} from ${path}.` : `${name} was not set in ${path}.`));
   return 0;
 }

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { UsageError } from '../core/errors.js';
+import { replaceFile } from '../storage/replace-file.js';
 import { type Layer, parseLayer, settingKey } from './layer.js';
 import type { SettingKey } from './settings.js';
 
@@ -12,19 +12,19 @@ export function readSettingsFile(path: string): Layer {
 }
 
 /** Sets one key, or with no value removes it. The file's other lines and comments stay as they are. */
-export async function writeSetting(path: string, key: SettingKey, value: unknown): Promise<void> {
+export function writeSetting(path: string, key: SettingKey, value: unknown): void {
   parseLayer({ [key]: value }, 'lcode config set');
-  await replaceAssignment(path, key, value === undefined ? [] : [stringify({ [key]: value }).trim()]);
+  replaceAssignment(path, key, value === undefined ? [] : [stringify({ [key]: value }).trim()]);
 }
 
 /** Removes a key, also a misspelt one, and says whether it was there. */
-export async function unsetSetting(path: string, name: string): Promise<boolean> {
-  const removed = /^[\w-]+$/.test(name) && (await replaceAssignment(path, name, []));
+export function unsetSetting(path: string, name: string): boolean {
+  const removed = /^[\w-]+$/.test(name) && replaceAssignment(path, name, []);
   if (!removed) settingKey(name, 'lcode config unset');
   return removed;
 }
 
-async function replaceAssignment(path: string, key: string, replacement: string[]): Promise<boolean> {
+function replaceAssignment(path: string, key: string, replacement: string[]): boolean {
   const text = readText(path);
   parseToml(text, path);
   const lines = text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : [];
@@ -32,9 +32,7 @@ async function replaceAssignment(path: string, key: string, replacement: string[
   if (start === end && replacement.length === 0) return false;
   lines.splice(start, end - start, ...replacement);
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  mkdirSync(dirname(path), { recursive: true });
-  await writeFileAtomic(path, lines.map((line) => line + newline).join(''));
+  replaceFile(path, lines.map((line) => line + newline).join(''));
   return end > start;
 }
 

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import stripJsonComments from 'strip-json-comments';
 import { messageOf, UserError } from '../core/errors.js';
+import { replaceFile } from '../storage/replace-file.js';
 import { fold, isObject } from './settings.js';
 
 const MAX_BYTES = 1024 * 1024;
@@ -13,18 +13,14 @@ export function readServerEntries(path: string): Record<string, unknown> {
 }
 
 /** Sets one entry, or with no value removes it. All else in the file stays. */
-export async function writeServerEntry(path: string, name: string, entry?: object): Promise<void> {
+export function writeServerEntry(path: string, name: string, entry?: object): void {
   const text = readText(path);
   const { document, key, servers } = parse(text, path);
   if (stripJsonComments(text) !== text)
     throw new UserError(`${path} has comments that would be lost. Edit it by hand.`);
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? 2;
   const json = `${JSON.stringify({ ...document, [key]: { ...servers, [name]: entry } }, null, indent)}\n`;
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  mkdirSync(dirname(path), { recursive: true });
-  // A new file may come to hold a key.
-  const options = existsSync(path) ? {} : { mode: 0o600 };
-  await writeFileAtomic(path, text.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json, options);
+  replaceFile(path, text.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json);
 }
 
 function readText(path: string): string {

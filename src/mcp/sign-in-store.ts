@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../storage/replace-file.js';
 
 export interface SignIn {
   client?: OAuthClientInformationMixed;
@@ -36,8 +36,7 @@ export function fileStore(folder: string, url: string): SignInStore {
     }
   };
   const update = (change: SignIn): void => {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(path, JSON.stringify({ ...read(), ...change }), { mode: 0o600 });
+    replaceFile(path, JSON.stringify({ ...read(), ...change }));
   };
   return { read, update };
 }

@@ -9,7 +9,7 @@ import { ModelError } from '../../src/core/model.js';
 export { call, say } from '../support/fake-ollama.js';
 export const done = { text: 'Done.' };
 
-export const isSummaryRequest = ({ messages }) => messages.at(-1).content.includes('Write a summary');
+const isSummaryRequest = ({ messages }) => messages.at(-1).content.includes('Write a summary');
 
 /**
  * An agent on a scripted model, with tools that work on `files` in memory.

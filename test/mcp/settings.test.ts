@@ -68,21 +68,21 @@ test.each([
 test('an edit keeps the rest of a file, its indentation and its line ends', async () => {
   const text = '{\r\n\t"other": 1,\r\n\t"mcpServers": {\r\n\t\t"a": {}\r\n\t}\r\n}\r\n';
   const path = fileWith(text);
-  await writeServerEntry(path, 'b', { command: 'x' });
+  writeServerEntry(path, 'b', { command: 'x' });
   expect(readServerEntries(path)).toEqual({ a: {}, b: { command: 'x' } });
-  await writeServerEntry(path, 'b');
+  writeServerEntry(path, 'b');
   expect(readFileSync(path, 'utf8')).toBe(text);
 });
 
 test.each(['{ // mine\n}', '{"mcpServers": {'])('an edit leaves %j alone', async (text) => {
   const path = fileWith(text);
-  await expect(writeServerEntry(path, 'b', {})).rejects.toThrow(path);
+  expect(() => writeServerEntry(path, 'b', {})).toThrow(path);
   expect(readFileSync(path, 'utf8')).toBe(text);
 });
 
 test("a new file is for the user's eyes alone", async () => {
   const path = join(tempFolder(), 'new', 'mcp.json');
-  await writeServerEntry(path, 'a', {});
+  writeServerEntry(path, 'a', {});
   expect(statSync(path).mode & 0o777).toBe(0o600);
 });
 

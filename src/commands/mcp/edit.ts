@@ -27,7 +27,7 @@ export async function addServer(name: string, target: string[], options: EditOpt
   const [program = '', ...args] = target;
   const command = !options.project && /^\.\.?\//.test(program) ? resolve(config.project, program) : program;
   const entry = withOptions(program ? entryFor(command, args) : fromCatalog(name), options);
-  await writeServerEntry(path, name, entry);
+  writeServerEntry(path, name, entry);
   const lines = [`Added ${name} to ${path}: ${targetOf(entry)}`];
   try {
     parseServer(entry, config.env);
@@ -44,7 +44,7 @@ export async function removeServer(name: string, options: EditOptions, config: C
     const remedy = options.project ? 'Leave out --project for one of your own.' : "Add --project for the project's.";
     throw new UserError(`${path} has no server "${oneLine(name)}". ${remedy}`);
   }
-  await writeServerEntry(path, name);
+  writeServerEntry(path, name);
   return [`Removed ${name} from ${path}.`];
 }
 
