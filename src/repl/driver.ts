@@ -120,11 +120,15 @@ export class Driver {
       throw error;
     }
     this.#request = signal;
+    const logged = session.log.entries.length;
     const { status } = await session.request(input, signal);
     this.#request = undefined;
     this.delivered();
     const unused = session.takeQueued().map(({ text }) => text);
     if (unused.length > 0) this.#waiting.unshift({ text: unused.join('\n\n'), isMessage: true });
+    // A request that never began, such as one too long for the window, is still the user's to mend.
+    const began = session.log.entries.slice(logged).some(({ type }) => type === 'request');
+    if (!began && status !== 'done') this.#waiting.unshift({ text, isMessage: true });
     if (status !== 'done') this.#restoreWaiting();
   }
 

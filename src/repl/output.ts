@@ -3,6 +3,9 @@ import { advance, type Item, newTranscript, type Transcript } from './state/tran
 import { type DrawMarkdown, drawItem, standsApart } from './view/item.js';
 import { safe, wrap } from './view/lines.js';
 
+/** They would have a terminal show characters in another order than they stand. */
+const REORDERING = /\p{Bidi_Control}/gu;
+
 const isAnswer = ({ kind }: Item): boolean => kind === 'answer';
 
 /** The transcript as it goes to the screen: events come in, and each finished item goes out once. */
@@ -59,7 +62,7 @@ export class Output {
     return this.#pending.splice(0, held < 0 ? Infinity : held).flatMap((item) => {
       const gap = standsApart(item, this.previous) ? [''] : [];
       this.previous = item.kind;
-      return [...gap, ...drawItem(item, width, this.drawMarkdown)];
+      return [...gap, ...drawItem(item, width, this.drawMarkdown).map((line) => line.replace(REORDERING, ''))];
     });
   }
 }

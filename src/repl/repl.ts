@@ -18,6 +18,7 @@ import { type Size, stack } from './view/lines.js';
 import { drawLive } from './view/live.js';
 
 const NEXT_MODE: Record<Mode, Mode> = { ask: 'auto-edit', 'auto-edit': 'yolo', yolo: 'ask', 'read-only': 'read-only' };
+const IDLE: AgentEvent = { type: 'activity', activity: { kind: 'idle' } };
 const QUIT_HINT = 'Press Ctrl+C again to quit';
 
 /** Joins the parts: keys go to a dialog, the prompt or the driver, and events to the output. */
@@ -60,7 +61,7 @@ export class Repl implements Painter {
       restore: (text) => {
         this.#prompt.draft = `${text}\n${this.#prompt.draft}`.trimEnd();
       },
-      changed: () => this.#show({ type: 'activity', activity: { kind: 'idle' } }),
+      changed: () => this.#show(IDLE),
     });
   }
 
@@ -69,7 +70,7 @@ export class Repl implements Painter {
     const { signal } = this.#lifetime;
     if (command) this.#driver.submit(command);
     if (task) this.#driver.submit(task, true);
-    this.#output.show({ type: 'activity', activity: { kind: 'idle' } });
+    this.#output.show(IDLE);
     this.screen.open();
     this.#opening = open({ emit: this.#show, ask: this.#dialogs.ask, signal });
     const session = await this.#opening;
@@ -80,8 +81,8 @@ export class Repl implements Painter {
     this.#session = session;
     const { entries } = session.log;
     if (entries.some(({ type }) => type === 'request')) this.#output.show({ type: 'reset', entries });
+    this.#show(IDLE);
     this.#driver.start(session);
-    this.screen.refresh();
   }
 
   /** Stops the work in hand, and closes the session once that is in the log. */

@@ -38,6 +38,7 @@ test('/compact sends its focus, and says what it saved', async () => {
 
 test('/context draws the window and sets its size, and /think switches reasoning', async () => {
   const { repl, world } = await startRepl();
+  await repl.until(/[1-9]% of/);
   await repl.send('/context', /tokens of 32k.*█.*· free +[\d,]+ +\d+%/s);
   await repl.send('/context lots', 'The size must be a number of tokens');
   await repl.send('/context 8K', /% of 8k/);
@@ -48,7 +49,7 @@ test('/context draws the window and sets its size, and /think switches reasoning
 
 test('/model offers what is installed, and keeps the model when another cannot be had', async () => {
   const { repl, world } = await startRepl();
-  await repl.send('/model', /Which model\?.*▸ fake:latest \(in use\) +\S/s);
+  await repl.send('/model', /Which model\?.*▸ fake \(in use\) +\S/s);
   await repl.press(KEYS.escape, 'Describe a task');
   await repl.send('/model absent', /✗ .*absent/);
   await repl.send('/model fake:other', 'now uses fake:other');

@@ -153,3 +153,13 @@ test('the first answer, and all after it, waits for the highlighter', async () =
   expect(output.take(40)).toEqual([]);
   await expect.poll(() => output.take(40)).toEqual(['', 'Bold', '', 'Later']);
 });
+
+test('a character reference is no way to a control sequence', async () => {
+  const code = '&#27;[8m&#x9b;8m&#x202e;\u202e';
+  const drawn = await stream(
+    `${code} *${code}* [${code}](${code}) ![${code}](${code})\n\n|${code}|\n|-|\n|${code}|`,
+    7,
+    200,
+  );
+  expect(drawn).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
+});

@@ -41,6 +41,15 @@ describe('a short window', () => {
   });
 });
 
+test('thousands of lines are printed whole', async () => {
+  const files = { big: `${numbered(1500).join(' // é\n')}\n` };
+  const replies = [call('bash', { command: 'cp big a; cp big b; cp big c' }), say('Copied.')];
+  const { repl } = await startRepl({ files, replies, args: ['--yolo'] });
+  await repl.send('copy', 'Done in');
+  await repl.send('/diff', /line1499x.*Describe a task/s);
+  expect(repl.count(' + const line')).toBe(4500);
+});
+
 test('a resize while streaming leaves no copies and loses no lines', async () => {
   const { pen, reply } = slowReply();
   const { repl } = await startRepl({ replies: [reply], columns: 100 });

@@ -67,6 +67,13 @@ test('text that no step used becomes the next request', async () => {
   expect([lastSent(), repl.count('› two')]).toEqual(['two', 1]);
 });
 
+test('a request too long for the window returns to the draft', async () => {
+  const { repl, world } = await startRepl({ args: ['--context', '2k'] });
+  await repl.press(`\x1b[200~${'many words\n'.repeat(2000)}\x1b[201~`, 'Paste #1');
+  await repl.send('', /Failed after.*› \[Paste #1: 2,000 lines\]/s);
+  expect(world.server.requests).toEqual([]);
+});
+
 test('@ completes and attaches a file, and ! shares the output of a command', async () => {
   const files = { 'src/parser.js': 'the parser\n', 'my notes.txt': 'the notes\n' };
   const { repl, world } = await startRepl({ files });

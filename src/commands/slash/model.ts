@@ -24,11 +24,9 @@ export function model(config: Config): SlashCommand {
 async function pickModel(config: Config, { session, ui, signal }: SlashContext): Promise<string | undefined> {
   if (config.settings.provider !== 'ollama') throw new UserError('On this server, name the model: /model NAME.');
   const { installedChoices } = await import('../models/installed-choices.js');
-  const current = fullModelName(session.status().model);
-  const choices = (await installedChoices(config, signal)).map(({ name, detail }) => ({
-    label: fullModelName(name) === current ? `${name} (in use)` : name,
-    detail,
-    value: name,
-  }));
+  const inUse = (name: string): boolean => fullModelName(name) === fullModelName(session.status().model);
+  const choices = (await installedChoices(config, signal))
+    .sort((a, b) => Number(inUse(b.name)) - Number(inUse(a.name)))
+    .map(({ name, detail }) => ({ label: inUse(name) ? `${name} (in use)` : name, detail, value: name }));
   return ui.pick('Which model?', choices);
 }

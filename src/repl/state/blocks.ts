@@ -55,7 +55,7 @@ function split(block: Block): Block[] {
 
 /** Gives no tokens for text that is nested too deeply to parse. */
 export function lex(markdown: string): Token[] {
-  if (/^[\s>*+\-\d.]{200}/m.test(markdown.replace(/-{3,}/g, ''))) return [];
+  if (/^[ \t>*+\-\d.)]{200}/m.test(markdown.replace(/-{3,}/g, ''))) return [];
   return Lexer.lex(markdown, { gfm: true });
 }
 

@@ -38,7 +38,7 @@ function rank(names: readonly string[], query: string): string[] {
   const matches: { name: string; tier: number }[] = [];
   for (const name of names) {
     const lower = name.toLowerCase();
-    if (!lower.includes(query)) continue;
+    if (!lower.includes(query) || /\p{Cc}/u.test(name)) continue;
     const tier = lower.startsWith(query) ? 0 : lower.startsWith(query, lower.lastIndexOf('/') + 1) ? 1 : 2;
     matches.push({ name, tier });
   }

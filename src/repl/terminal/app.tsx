@@ -1,4 +1,4 @@
-import { Box, Static, type SuspendTerminal, Text, useApp, useCursor, useInput, usePaste, useStdout } from 'ink';
+import { Box, type SuspendTerminal, Text, useApp, useCursor, useInput, usePaste, useStdout } from 'ink';
 import { type Ref, useImperativeHandle } from 'react';
 import type { Key } from '../state/key.js';
 import type { Frame } from '../view/lines.js';
@@ -7,18 +7,17 @@ import { pasteKey, toKeys } from './keys.js';
 /** What Ink offers only to components. */
 export interface Handle {
   suspend: SuspendTerminal;
+  /** Prints above the live area. */
   write(data: string): void;
 }
 
 interface Props {
-  /** All that has been printed. Ink draws only what is new in it. */
-  printed: string[];
   frame: Frame;
   onKey(key: Key): void;
   ref: Ref<Handle>;
 }
 
-export function App({ printed, frame, onKey, ref }: Props) {
+export function App({ frame, onKey, ref }: Props) {
   const { suspendTerminal } = useApp();
   const { write } = useStdout();
   useImperativeHandle(ref, () => ({ suspend: suspendTerminal, write }), [suspendTerminal, write]);
@@ -26,15 +25,12 @@ export function App({ printed, frame, onKey, ref }: Props) {
   usePaste((text) => onKey(pasteKey(text)));
   useCursor().setCursorPosition(frame.cursor);
   return (
-    <>
-      <Static items={printed}>{(text, index) => <Text key={index}>{text || ' '}</Text>}</Static>
-      <Box flexDirection="column">
-        {frame.lines.map((line, row) => (
-          <Text key={row} wrap="truncate">
-            {line || ' '}
-          </Text>
-        ))}
-      </Box>
-    </>
+    <Box flexDirection="column">
+      {frame.lines.map((line, row) => (
+        <Text key={row} wrap="truncate">
+          {line || ' '}
+        </Text>
+      ))}
+    </Box>
   );
 }

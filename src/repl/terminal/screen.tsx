@@ -20,7 +20,6 @@ export class Screen {
   readonly #painter: Painter;
   readonly #handle = createRef<Handle>();
   #ink?: Instance;
-  #printed: string[] = [];
   #frame: Frame = { lines: [] };
   #drawn = this.#frame;
   #timer?: NodeJS.Timeout;
@@ -49,7 +48,10 @@ export class Screen {
         this.#drawn = this.#frame;
       },
     });
-    process.stdout.on('resize', this.refresh);
+    this.#paint();
+    process.stdout.on('resize', this.#paint);
+    // An error inside Ink rejects this, and is then a crash like any other.
+    void this.#ink.waitUntilExit();
   }
 
   /** Paints soon. Changes that come faster than frames share one. */
@@ -73,21 +75,32 @@ export class Screen {
     const ink = this.#ink;
     if (!ink) return;
     this.#ink = undefined;
-    process.stdout.off('resize', this.#allowForRewrap).off('resize', this.refresh);
+    process.stdout.off('resize', this.#allowForRewrap).off('resize', this.#paint);
     try {
-      ink.rerender(this.#app(true));
+      this.#draw(ink, true);
     } finally {
       ink.unmount();
       process.stdin.setRawMode(false);
     }
   }
 
-  #app(last = false) {
+  /** Finished lines go around Ink's layout: `<Static>` needs over a minute for a diff of a few thousand. */
+  #draw(ink: Instance, last = false): void {
     const { finished, frame } = this.#painter.paint(this.size, last);
-    if (finished.length > 0) this.#printed = [...this.#printed, finished.join('\n')];
     this.#frame = fit(frame, this.size.height);
     this.#paintedAt = performance.now();
-    return <App printed={this.#printed} frame={this.#frame} onKey={this.#press} ref={this.#handle} />;
+    // One write, so that the terminal never shows a line as gone from the live area and not yet printed.
+    process.stdout.cork();
+    try {
+      ink.rerender(this.#app());
+      if (finished.length > 0) this.#handle.current?.write(`${finished.join('\n')}\n`);
+    } finally {
+      process.stdout.uncork();
+    }
+  }
+
+  #app() {
+    return <App frame={this.#frame} onKey={this.#press} ref={this.#handle} />;
   }
 
   readonly #press = (key: Key): void => {
@@ -100,7 +113,7 @@ export class Screen {
     clearTimeout(this.#timer);
     clearImmediate(this.#echo);
     this.#timer = this.#echo = undefined;
-    this.#ink?.rerender(this.#app());
+    if (this.#ink) this.#draw(this.#ink);
   };
 
   /** Ink erases as many rows as it drew, but a narrowed terminal has wrapped them into more. */

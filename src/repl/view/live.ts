@@ -40,7 +40,8 @@ export function drawLive(live: Live, { width, height }: Size): Frame {
     ? 'Type to add to the next step'
     : `Describe a task${width < 60 ? '' : ', or use @file, /command or !shell'}`;
   const input = drawComposer(live.composer, placeholder, footer, { width, height: Math.max(5, height - above.length) });
-  const room = height - above.length - input.lines.length;
+  // What a narrowed window wraps off its top cannot be erased, so the live area stays low.
+  const room = Math.min(height - above.length - input.lines.length, Math.ceil(height / 2));
   return stack(room > 0 ? drawUnfinished(live, width).slice(-room) : [], above, input);
 }
 

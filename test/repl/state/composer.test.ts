@@ -5,7 +5,7 @@ import { unfold } from '../../../src/repl/state/editor.js';
 import { locate, toRows, widthOf } from '../../../src/repl/state/rows.js';
 
 const commands = ['redo', 'resume', 're'].map((name) => ({ name, summary: name }));
-const context = { width: 20, sources: { commands, names: ['docs/app.md', 'src/mapper.ts', 'app.ts'] } };
+const context = { width: 20, sources: { commands, names: ['docs/app.md', 'src/mapper.ts', 'app.ts', 'app\x1b[8m'] } };
 
 /** Keys are written `<ctrl+a>`; anything else is typed. */
 function play(keys, history = []) {
