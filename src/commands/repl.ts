@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { createInterface } from 'node:readline/promises';
+import { setImmediate } from 'node:timers/promises';
 import { type Config, type ConfigInput, loadConfig, projectSettingsPath } from '../config/load.js';
 import { projectKey, trustProject } from '../config/trust.js';
 import { UsageError } from '../core/errors.js';
@@ -28,6 +29,8 @@ export async function replCommand({ input, task, resume }: ReplArguments): Promi
     if (!(await runSetup(config))) return 1;
     config = loadConfig(input);
   }
+  // A closed readline stops stdin a tick later, which would undo the REPL's start on it.
+  await setImmediate();
   const { settings, project, paths, env } = config;
   return runRepl({
     version: LCODE_VERSION,

@@ -119,6 +119,7 @@ test("a project's own settings count only once it is trusted, which is asked unt
     const repl = launch(world);
     await repl.until('Trust this project');
     await repl.send(answer, ` · ${mode} · `);
+    await repl.press('still listening', '› still listening');
     await repl.kill();
   }
   const repl = launch(world);
