@@ -140,6 +140,7 @@ export class Loop {
     const text = this.#nudges.noteFor({ task, answer, acted });
     if (!text) return false;
     tally.mended.push('nudges');
+    this.#parts.emit({ type: 'notice', level: 'info', text: 'Asking the model again: it stopped short of the work.' });
     this.#tell({ text });
     return true;
   }

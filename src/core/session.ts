@@ -14,7 +14,7 @@ export interface Session {
   /** What the `@names` in a text stand for. */
   attach(text: string, signal: AbortSignal): Promise<Attachment[]>;
   status(): SessionStatus;
-  contextUse(): ContextUse;
+  contextUse(signal: AbortSignal): Promise<ContextUse>;
   /** Loads the model and fills its cache in the background. */
   warmUp(): void;
   /** Takes one request to a stop. Never rejects. */

@@ -74,7 +74,8 @@ export class LiveSession implements Session {
     };
   }
 
-  contextUse(): ContextUse {
+  async contextUse(signal: AbortSignal): Promise<ContextUse> {
+    await this.#agent.conversation.refreshPrompt(signal);
     return contextUse(this.#agent.conversation);
   }
 

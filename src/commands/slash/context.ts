@@ -18,7 +18,7 @@ export const context: SlashCommand = {
       if (error) throw new UserError(`The size ${error.issues[0]?.message}, not "${oneLine(argument)}".`);
       await session.reconfigure({ context: data }, signal);
     }
-    ui.print(picture(await session.contextUse()));
+    ui.print(picture(await session.contextUse(signal)));
     // Another size means loading the model again.
     if (argument) session.warmUp();
   },
