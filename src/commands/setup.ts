@@ -35,7 +35,7 @@ export async function runSetup(
     say(name ? `${name} is ready, and is your default model.` : 'Stopped. `lcode models` shows what else fits.');
     return name;
   } finally {
-    questions.close();
+    await questions.close();
   }
 }
 

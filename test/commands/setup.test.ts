@@ -7,6 +7,7 @@ import { fakeHub, fileServer } from '../support/file-server.js';
 import { tempFolder } from '../support/folders.js';
 import { freePort, serve } from '../support/loopback.js';
 import { OLLAMA } from '../support/real-ollama.js';
+import { launch } from '../support/repl.js';
 import { tinyModel } from '../support/tiny-model.js';
 import { createWorld } from '../support/world.js';
 
@@ -112,6 +113,21 @@ describe('with a running server', () => {
       code: 1,
       said: expect.stringMatching(message),
     });
+  });
+
+  test.each([
+    ['`lcode setup`', ['setup', 'fake:7b'], false],
+    ['a first `lcode`', [], true],
+  ])('on a terminal, %s goes on into a session that takes keys', async (_, args, other) => {
+    const world = await newcomer({ registry });
+    await withPulls(world, { status: 'success' });
+    const { url } = await fileServer({ '/v1/models': JSON.stringify({ data: [{ id: 'coder' }] }) });
+    if (other) world.env.LCODE_SERVER_PORTS = new URL(url).port;
+    const repl = launch(world, { args });
+    await repl.until(other ? 'in place of Ollama?' : 'Go on?');
+    await repl.send('y', ' · ask · ');
+    await repl.send('/help', 'Quit');
+    expect(repl.text).toContain('is ready');
   });
 
   test('offers LM Studio', async () => {

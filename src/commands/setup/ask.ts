@@ -1,4 +1,5 @@
 import { createInterface, type Interface } from 'node:readline';
+import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '../../core/errors.js';
 
 /** Yes-or-no questions. Answers may also be piped in, one on each line. */
@@ -20,7 +21,9 @@ export class Questions {
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.#reader?.close();
+    // Node stops reading the terminal a tick after this. A session that began sooner would never get a key.
+    await setImmediate();
   }
 }
