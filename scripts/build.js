@@ -30,7 +30,7 @@ await build({
   external: Object.keys(dependencies),
   define: {
     'process.env.NODE_ENV': '"production"',
-    __filename: 'import.meta.filename',
+
     LCODE_VERSION: JSON.stringify(version),
   },
   // Bundled CommonJS packages still require Node's own modules.

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { codeOf, UsageError, UserError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
+import { replaceFile } from '../storage/replace-file.js';
 
 /** What must be equal for attempts to count as one contender's. */
 const conditions = z.object({
@@ -94,8 +94,7 @@ export function openRun(runs: string, plan: string, name?: string): Run {
 }
 
 export function saveRun({ folder, pending, skipped, contenders }: Run): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(join(folder, RESULTS), `${JSON.stringify({ pending, skipped, contenders }, null, 2)}\n`);
+  replaceFile(join(folder, RESULTS), `${JSON.stringify({ pending, skipped, contenders }, null, 2)}\n`);
 }
 
 function storedRuns(runs: string): string[] {

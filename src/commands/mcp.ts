@@ -20,8 +20,8 @@ export async function mcpCommand({ action, name = '', target = [], trust, ...opt
   const config = loadConfig({ trust });
   const named = async () => serverNamed(await readConfiguration(config), name);
   if (action === 'list' || action === 'tools') return inspect(action, name, config);
-  if (action === 'add') print(...(await addServer(name, target, options, config)));
-  else if (action === 'remove') print(...(await removeServer(name, options, config)));
+  if (action === 'add') print(...addServer(name, target, options, config));
+  else if (action === 'remove') print(...removeServer(name, options, config));
   else if (action === 'login') await logIn(await named(), config, print, new AbortController().signal);
   else if (action === 'logout') print(logOut(await named(), config));
   else

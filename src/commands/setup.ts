@@ -43,7 +43,7 @@ async function offerOtherServers(config: Config, confirm: Confirm): Promise<stri
   for (const { name, baseUrl, model } of await findOtherServers(config.env)) {
     say(`${name} is serving ${model} at ${baseUrl}.`);
     if (!(await confirm('Use it in place of Ollama?', false))) continue;
-    await save(config, { provider: 'openai', base_url: baseUrl, model });
+    save(config, { provider: 'openai', base_url: baseUrl, model });
     return model;
   }
   return undefined;
@@ -64,7 +64,7 @@ async function setUpOllama(config: Config, named: string | undefined, confirm: C
     );
   }
   const leaving = config.settings.provider !== 'ollama';
-  await save(config, { ...(leaving && { provider: undefined, base_url: undefined }), model: name });
+  save(config, { ...(leaving && { provider: undefined, base_url: undefined }), model: name });
   return name;
 }
 
@@ -95,9 +95,9 @@ async function carryOut(config: Config, plan: Plan, confirm: Confirm): Promise<s
   }
 }
 
-async function save(config: Config, values: Partial<Record<SettingKey, string>>): Promise<void> {
+function save(config: Config, values: Partial<Record<SettingKey, string>>): void {
   const path = userSettingsPath(config.paths);
-  for (const [key, value] of Object.entries(values)) await writeSetting(path, key as SettingKey, value);
+  for (const [key, value] of Object.entries(values)) writeSetting(path, key as SettingKey, value);
   const source = config.sources.model;
   if (source && source !== path && source !== 'command line' && config.settings.model !== values.model) {
     say(`Note: ${source} names another model, and wins over the default.`);

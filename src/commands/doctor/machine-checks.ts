@@ -30,13 +30,17 @@ export async function checkRipgrep(): Promise<Finding> {
 }
 
 export function checkGit(): Promise<Finding> {
-  return checkProgram('git', 'git', 'not on the PATH, and undo needs it. Install it from https://git-scm.com.');
+  return checkProgram(
+    'git',
+    'git',
+    'not on the PATH, so the model cannot look at diffs or history. Install it from https://git-scm.com.',
+  );
 }
 
 export async function checkSandbox(config: Config): Promise<Finding> {
   const check = 'Sandbox';
   const { sandbox: on, sandbox_kind } = config.settings;
-  // Trying a container can download an image, which only somebody who uses the sandbox has asked for.
+  // Trying a container starts one, which only somebody who uses the sandbox has asked for.
   const settings = { ...config.settings, sandbox: true, sandbox_kind: on ? sandbox_kind : ('os' as const) };
   try {
     const sandbox = await openSandbox({ ...config, settings });

@@ -15,7 +15,7 @@ export interface EditOptions {
 }
 
 /** `target` is a URL, or a command with its arguments, or nothing for a server of the catalog. */
-export async function addServer(name: string, target: string[], options: EditOptions, config: Config) {
+export function addServer(name: string, target: string[], options: EditOptions, config: Config): string[] {
   if (!/^[a-z\d][\w.-]{0,39}$/i.test(name)) {
     throw new UsageError(`"${oneLine(name)}" is no name for a server. Use: lcode mcp add NAME [URL | -- COMMAND…]`);
   }
@@ -38,7 +38,7 @@ export async function addServer(name: string, target: string[], options: EditOpt
   return lines;
 }
 
-export async function removeServer(name: string, options: EditOptions, config: Config): Promise<string[]> {
+export function removeServer(name: string, options: EditOptions, config: Config): string[] {
   const path = options.project ? projectServersPath(config) : userServersPath(config);
   if (!Object.hasOwn(readServerEntries(path), name)) {
     const remedy = options.project ? 'Leave out --project for one of your own.' : "Add --project for the project's.";
