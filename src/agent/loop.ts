@@ -1,4 +1,4 @@
-import type { ToolCall } from '../core/conversation.js';
+import type { JsonSchema, ToolCall } from '../core/conversation.js';
 import type { ResultEntry, UserInput } from '../core/entry.js';
 import type { Emit } from '../core/events.js';
 import { ModelError } from '../core/model.js';
@@ -13,6 +13,7 @@ import { type Interpretation, interpret, newCallId, unusable } from './interpret
 import { nextReply } from './next-reply.js';
 import type { AgentParts } from './parts.js';
 import { runCall } from './run-call.js';
+import { callFormat } from './stream/prompted-tools.js';
 import { Runaway } from './stream/runaway.js';
 import type { Stop, Tally } from './tally.js';
 
@@ -36,6 +37,7 @@ export class Loop {
   /** The parts of an answer that the length limit split. */
   #answerSoFar = '';
   #testHandbacks = 0;
+  #lastCallInvalid = false;
 
   constructor(
     private readonly conversation: Conversation,
@@ -83,7 +85,7 @@ export class Loop {
     };
     const think = this.#parts.think() && !this.#slips.includes('overthinks');
     try {
-      const reply = await nextReply(this.conversation, { think, emit, signal });
+      const reply = await nextReply(this.conversation, { think, format: this.#strictFormat(), emit, signal });
       tally.addUsage(reply.usage);
       return interpret(reply, this.conversation.tools, this.#parts.aids);
     } catch (error) {
@@ -94,6 +96,17 @@ export class Loop {
       if (error instanceof Runaway) return unusable(error.kind);
       throw error;
     }
+  }
+
+  /** A small model repeats an invalid call whatever it is told, so the next one is held to the schemas. */
+  #strictFormat(): JsonSchema | undefined {
+    const { aids, model } = this.#parts;
+    const { tools } = this.conversation;
+    const due = this.#lastCallInvalid && aids.has('strict-retry') && model().can.formatWithTools;
+    this.#lastCallInvalid = false;
+    if (!due) return undefined;
+    this.job.tally.mended.push('strict-retry');
+    return callFormat(tools.filter((tool) => !tool.external));
   }
 
   #askAgain(slip: Slip): Stop | undefined {
@@ -123,7 +136,8 @@ export class Loop {
     const { tools, meter, parts } = this.conversation;
     const { tally, signal } = this.job;
     const maxChars = outputChars(parts.model().window, meter.tokensPerByte, callsInReply);
-    const { result, mended } = await runCall(call, { parts, tools, maxChars, fault, signal });
+    const { result, mended, invalid } = await runCall(call, { parts, tools, maxChars, fault, signal });
+    this.#lastCallInvalid = invalid;
     this.conversation.record(result);
     tally.results.push(result);
     tally.mended.push(...mended);

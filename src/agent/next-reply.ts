@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { JsonSchema } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
 import type { Emit } from '../core/events.js';
 import { ModelError } from '../core/model.js';
@@ -14,17 +15,18 @@ const LONGEST_WAIT_MS = 120_000;
 
 interface Options {
   think: boolean;
+  format?: JsonSchema;
   emit: Emit;
   signal: AbortSignal;
 }
 
 /** Gets the model's next reply past all that is no slip of its own: a full window, a busy server, a lack of memory. */
-export async function nextReply(conversation: Conversation, { think, emit, signal }: Options): Promise<Reply> {
+export async function nextReply(conversation: Conversation, { emit, signal, ...changes }: Options): Promise<Reply> {
   const warn = (text: string): void => emit({ type: 'notice', level: 'warning', text });
   let retries = 0;
   let overflows = 0;
   while (true) {
-    const request = { ...(await makeRoom(conversation, signal)), think };
+    const request = { ...(await makeRoom(conversation, signal)), ...changes };
     try {
       const reply = await streamReply(conversation, request, emit, signal);
       if (overflows || !looksLikeOverflow(reply, conversation)) return reply;

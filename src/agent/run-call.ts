@@ -3,7 +3,7 @@ import { unescapeControlTokens } from '../core/control-tokens.js';
 import type { ToolCall } from '../core/conversation.js';
 import type { Effect } from '../core/effect.js';
 import type { ResultEntry } from '../core/entry.js';
-import { messageOf, UserError } from '../core/errors.js';
+import { ArgumentsError, messageOf, UserError } from '../core/errors.js';
 import { oneLine, stripControls } from '../core/text.js';
 import type { PreparedCall, RunContext, Tool } from '../core/tool.js';
 import type { AgentParts } from './parts.js';
@@ -17,10 +17,17 @@ interface CallContext {
   signal: AbortSignal;
 }
 
-type Ending = Omit<ResultEntry, 'type' | 'callId' | 'name' | 'subject'> & { mended?: Aid[] };
+type Ending = Omit<ResultEntry, 'type' | 'callId' | 'name' | 'subject'> & Partial<Omit<CallOutcome, 'result'>>;
+
+export interface CallOutcome {
+  result: ResultEntry;
+  mended: Aid[];
+  /** Its arguments did not fit the tool's schema. */
+  invalid: boolean;
+}
 
 /** Prepares a call, gets it approved and runs it. Whatever happens, the call gets a result. */
-export async function runCall(call: ToolCall, context: CallContext): Promise<{ result: ResultEntry; mended: Aid[] }> {
+export async function runCall(call: ToolCall, context: CallContext): Promise<CallOutcome> {
   const { parts, maxChars, signal } = context;
   const subject = subjectOf(call);
   let ending: Ending;
@@ -32,9 +39,9 @@ export async function runCall(call: ToolCall, context: CallContext): Promise<{ r
   } catch (error) {
     ending = failure(error, signal);
   }
-  const { mended = [], ...rest } = ending;
+  const { mended = [], invalid = false, ...rest } = ending;
   const text = await parts.fitOutput(stripControls(ending.text), maxChars);
-  return { result: { type: 'result', callId: call.id, name: call.name, subject, ...rest, text }, mended };
+  return { result: { type: 'result', callId: call.id, name: call.name, subject, ...rest, text }, mended, invalid };
 }
 
 async function approveAndRun({ effect, run }: PreparedCall, context: CallContext): Promise<Ending> {
@@ -84,7 +91,8 @@ function failure(error: unknown, signal: AbortSignal): Ending {
   if (signal.aborted)
     return { outcome: 'interrupted', text: 'Error: interrupted by the user.', summary: 'interrupted' };
   const message = messageOf(error);
-  return { outcome: 'failed', text: `Error: ${message}`, summary: oneLine(message.split('\n')[0] ?? '', 200) };
+  const summary = oneLine(message.split('\n')[0] ?? '', 200);
+  return { outcome: 'failed', text: `Error: ${message}`, summary, invalid: error instanceof ArgumentsError };
 }
 
 function unescaped(args: ToolCall['arguments']): ToolCall['arguments'] {

@@ -1,7 +1,6 @@
 import { escapeControlTokens } from '../core/control-tokens.js';
 
 export interface ProjectFacts {
-  root: string;
   platform: string;
   layout: string;
   testCommand?: string;
@@ -21,10 +20,11 @@ const INSTRUCTIONS_SHARE = 0.2;
 
 /** What is the same everywhere comes first, so that the server's cache serves it across projects. No clock, no git status. */
 export function systemPrompt(facts: ProjectFacts, { readOnly, window }: { readOnly: boolean; window: number }): string {
-  const { root, platform, layout, testCommand, instructions } = facts;
+  const { platform, layout, testCommand, instructions } = facts;
   const parts = [
     readOnly ? READING : WORKING,
-    `Paths are relative to the project root, ${root} (${platform}).`,
+    // Not the root's own path: a model that knows it spells it out in every call.
+    `System: ${platform}. Paths are relative to the project root.`,
     `Files:\n${layout || '(none)'}`,
     testCommand && !readOnly && `Test command: ${testCommand}`,
     instructions && `${instructions.name}:\n${excerpt(instructions, Math.floor(window * INSTRUCTIONS_SHARE * 3))}`,

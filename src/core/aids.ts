@@ -2,6 +2,8 @@
 export const AIDS = [
   'text-calls',
   'aliases',
+  'strict-retry',
+  'named-files',
   'loose-edits',
   'placeholder-guard',
   'syntax-check',

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { UserError } from './errors.js';
+import { ArgumentsError } from './errors.js';
 import type { PreparedCall, Tool } from './tool.js';
 
 interface ToolDefinition<Arguments extends z.ZodObject> {
@@ -24,7 +24,7 @@ export function defineTool<Arguments extends z.ZodObject>(definition: ToolDefini
         args[String(key)] === undefined ? `${String(key)} is missing` : `${String(key)}: ${message}`,
       );
       const names = Object.keys(properties ?? {}).map((key) => (required?.includes(key) ? key : `${key}?`));
-      throw new UserError(`${faults.join('; ')}. Call ${name}(${names.join(', ')}).`);
+      throw new ArgumentsError(`${faults.join('; ')}. Call ${name}(${names.join(', ')}).`);
     },
   };
 }

@@ -4,6 +4,9 @@ export class UserError extends Error {}
 /** A wrong flag or argument. */
 export class UsageError extends UserError {}
 
+/** Arguments that do not fit the tool's schema. */
+export class ArgumentsError extends UserError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -27,6 +27,8 @@ export interface Capabilities {
   tools: boolean;
   thinking: boolean;
   vision: boolean;
+  /** Takes a `format` in a request that also has tools. */
+  formatWithTools?: boolean;
 }
 
 export interface ChatRequest {

@@ -59,11 +59,16 @@ export async function prepareChange(context: FileContext, change: Change): Promi
   };
 }
 
-function refuseLoss({ aids }: FileContext, { place, after }: Change, before: Buffer): void {
+function refuseLoss({ aids }: FileContext, { place, after, edit }: Change, before: Buffer): void {
   if (!isUtf8(before) && addsBeyondAscii(before, after)) {
     throw new UserError(
       `${place.path} is not UTF-8, so only ASCII can be written to it safely. ` +
         'Use edit_file, and leave its special characters out of the lines that you change.',
+    );
+  }
+  if (aids.has('placeholder-guard') && edit === undefined && isBlank(after) && !isBlank(before)) {
+    throw new UserError(
+      `Nothing was written: the content is empty, which would erase ${place.path}. Give its full text.`,
     );
   }
   const placeholder = aids.has('placeholder-guard') && findPlaceholder(linesOf(before), linesOf(after));
@@ -74,6 +79,8 @@ function refuseLoss({ aids }: FileContext, { place, after }: Change, before: Buf
     );
   }
 }
+
+const isBlank = (bytes: Buffer): boolean => !/\S/.test(bytes.toString());
 
 /** That includes U+FFFD, which the model was shown for each byte that is not UTF-8. */
 function addsBeyondAscii(before: Buffer, after: Buffer): boolean {

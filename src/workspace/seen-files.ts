@@ -25,8 +25,12 @@ export class SeenFiles {
   }
 
   noteWrite(place: Place, before: Buffer | undefined, after: Buffer, edit?: string): void {
-    const knowsAll = edit === undefined || !before?.length || this.sightOf(place, before)?.through === Infinity;
+    const knowsAll = edit === undefined || !before?.length || this.knowsWhole(place, before);
     this.sights.set(place.realPath, { hash: hashOf(after), through: knowsAll ? Infinity : 0, lastEdit: edit });
+  }
+
+  knowsWhole(place: Place, bytes: Buffer): boolean {
+    return this.sightOf(place, bytes)?.through === Infinity;
   }
 
   lastEdit(place: Place, bytes: Buffer): string | undefined {

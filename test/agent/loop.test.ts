@@ -43,6 +43,16 @@ test.each([
   expect(h.lastSaid()).toMatch(expected);
 });
 
+test('the one reply after an invalid call is held to the schemas, on the same prompt', async () => {
+  const model = { can: { tools: true, formatWithTools: true } };
+  const valid = say('{"name": "write_file", "arguments": {"content": "x", "path": "a"}}');
+  const h = harness([call('write_file', { content: 'x' }), valid, done], { model });
+  expect(await h.ask()).toMatchObject({ filesChanged: ['a'], mended: ['strict-retry'] });
+  expect(h.requests.map(({ format }) => format?.anyOf.length)).toEqual([undefined, 3, undefined]);
+  expect(Object.keys(h.requests[2].messages[3].calls[0].arguments)).toEqual(['path', 'content']);
+  expectEachExtendsTheLast(h.requests);
+});
+
 test("a refusal's reason goes to the model and the audit log, and the call does not run", async () => {
   const ruling = { allowed: false, by: 'user', reason: 'Use tabs.' };
   const h = harness([say('{"name": "write_file", "arguments": {"path": "a", "content": "x"}}'), done], {

@@ -44,6 +44,33 @@ test("piped input, mentioned files and the project's instructions reach the mode
   expect(user.content).toMatch(/^Explain @a\.txt\.[\s\S]*alpha[\s\S]*disk on fire/);
 });
 
+test('a short file that the task names comes with it, unless it is denied, hidden, long or outside', async () => {
+  const files = {
+    'src/a.py': 'x = 1\n',
+    'key.txt': 'secret',
+    '.env.local': 'secret',
+    'long.txt': 'secret\n'.repeat(1000),
+    '../outside.txt': 'secret',
+    '../home/.config/lcode/config.toml': 'deny = ["read(key.txt)"]',
+  };
+  const replies = [call('edit_file', { path: 'src/a.py', old_string: '1', new_string: '2' }), say('Done.')];
+  const world = await createWorld({ files, replies });
+  await world.lcode(['-p', 'See key.txt, .env.local, long.txt, ../outside.txt and `src/a.py`.', '--auto-edit']);
+  const { content } = world.server.requests[0].messages[1];
+  expect([content.includes('x = 1'), content.includes('secret'), world.read('src/a.py')]).toEqual([
+    true,
+    false,
+    'x = 2\n',
+  ]);
+});
+
+test('an empty write does not erase a file', async () => {
+  const replies = [call('write_file', { path: 'a.txt', content: '' }), say('Done.')];
+  const world = await createWorld({ files: { 'a.txt': 'work\n' }, replies });
+  await world.lcode(['-p', 'See @a.txt', '--auto-edit']);
+  expect([world.results()[0], world.read('a.txt')]).toEqual([expect.stringMatching(/^Error: .*erase/), 'work\n']);
+});
+
 test.each([
   [3, ['--max-steps', '1'], call('glob', { pattern: '*' })],
   [4, [], call('glob', { pattern: '*' })],

@@ -5,6 +5,8 @@ const CLAIMS =
   /\bI(?: have|['’]ve)? (?:now |just |also |successfully )?(?:created|updated|changed|fixed|added|written|wrote|edited|renamed|removed|deleted|modified|replaced)\b|\b(?:has|have) been (?:successfully )?(?:created|updated|changed|fixed|added|written|renamed|removed|modified|replaced)\b/i;
 const ASKS_FOR_CHANGE =
   /(?:^|[.:;,!\n] *|\b(?:please|and|then|you) )(?:create|write|add|fix|change|rename|update|implement|edit|make|remove|delete|replace|refactor|set)\b/i;
+/** Asked to write a regex, a model is right to answer with a block of code. Asked to change a file, it is not. */
+const ABOUT_PROJECT = /\w\.[a-z]{1,4}\b|\b(?:file|fix|refactor|rename|implement)\b/i;
 const ASKS_TO_HOLD =
   /\b(?:wait (?:for|until)|hold off|(?:do not|don['’]t) (?:do|change|edit|start|run|touch|write) any|not yet|(?:only|just) (?:plan|explain|tell|show)|a plan)\b/i;
 
@@ -25,7 +27,9 @@ const NUDGES = [
     times: 1,
     note: 'No file has changed: you called no tool that writes. If the task needs a change, make it now with a tool.',
     applies: ({ task, answer, acted }: Facts) =>
-      !acted && ASKS_FOR_CHANGE.test(task) && (CLAIMS.test(answer) || answer.includes('```')),
+      !acted &&
+      ASKS_FOR_CHANGE.test(task) &&
+      (CLAIMS.test(answer) || (answer.includes('```') && ABOUT_PROJECT.test(task))),
   },
 ];
 

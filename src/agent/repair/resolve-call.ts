@@ -59,7 +59,8 @@ function argumentsFor(tool: Offered, given: Fields): Fields | undefined {
   if (tool.external) return coerceFields(renamed, tool.parameters);
   const translated = translateHabits(tool.name, renamed);
   if (!translated) return undefined;
-  const entries = Object.entries(translated).filter(([key, value]) => known.includes(key) && value !== undefined);
+  // In the schema's order: some of Ollama's parsers shuffle the keys, and a model copies what it finds in its history.
+  const entries = known.map((key) => [key, translated[key]] as const).filter(([, value]) => value !== undefined);
   const kept = Object.fromEntries(entries);
   const coerced = coerceFields(kept, tool.parameters);
   for (const [key, value] of entries) if (!maySerialise(key, value, kept)) coerced[key] = value;

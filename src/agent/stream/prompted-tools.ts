@@ -23,8 +23,13 @@ export function promptTools(request: ChatRequest): ChatRequest {
     system: `${manual.join('\n')}\n\n${request.system}`,
     messages: flatten(request.messages),
     tools: [],
-    format: { anyOf: tools.map(callSchema) },
+    format: callFormat(tools),
   };
+}
+
+/** The shape of a reply that is one valid call. */
+export function callFormat(tools: readonly ToolSchema[]): JsonSchema {
+  return { anyOf: tools.map(callSchema) };
 }
 
 /** Reads such a reply, streaming an answer as it comes. Text that is no such call passes as it is. */

@@ -59,7 +59,7 @@ function chunksOf({ parts }: Conversation, request: ChatRequest, signal: AbortSi
   const model = parts.model();
   const chunks = splitThinkTags(model.chat(model.can.tools ? request : promptTools(request), signal));
   const guarded = parts.aids.has('runaway-guard') ? stopRunaways(chunks, budgetFor(model.window).thinking) : chunks;
-  return model.can.tools ? guarded : readPromptedReply(guarded);
+  return model.can.tools && !request.format ? guarded : readPromptedReply(guarded);
 }
 
 function takeCounts({ meter, pace, parts }: Conversation, request: ChatRequest, usage: Usage): void {

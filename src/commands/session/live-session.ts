@@ -3,7 +3,9 @@ import { outputChars } from '../../agent/context/budget.js';
 import { contextUse } from '../../agent/context/use.js';
 import { newCallId } from '../../agent/interpret.js';
 import type { AgentParts } from '../../agent/parts.js';
+import type { Effect } from '../../core/effect.js';
 import type { Attachment, Entry, Log, Outcome, UserInput } from '../../core/entry.js';
+import { UserError } from '../../core/errors.js';
 import type { Permissions } from '../../core/permission.js';
 import type { ContextUse, Session, SessionStatus } from '../../core/session.js';
 import type { SlashCommand } from '../../core/slash-command.js';
@@ -57,7 +59,12 @@ export class LiveSession implements Session {
         (await this.#lookUp(name, signal)) ?? (await this.#lookUp(name.replace(/[.,:;!?)]{1,3}$/, ''), signal));
       if (found) attachments.push({ ...found, text: await this.#fit(found.text) });
     }
-    return attachments;
+    const permit = async (effect: Effect): Promise<void> => {
+      const ruling = await this.permissions.check(effect, signal);
+      if (!ruling.allowed) throw new UserError(ruling.reason);
+    };
+    const named = await this.parts.workspace.attachNamed(text, { signal, maxChars: this.#maxChars(), permit });
+    return [...attachments, ...named.map(({ name, text }) => ({ name, text: stripControls(text) }))];
   }
 
   status(): SessionStatus {

@@ -11,6 +11,8 @@ import { editFileTool } from '../../tools/edit-file.js';
 import { globTool } from '../../tools/glob.js';
 import { grepTool } from '../../tools/grep.js';
 import { Jobs } from '../../tools/jobs.js';
+import type { Reader } from '../../tools/listing.js';
+import { readNamedFiles } from '../../tools/named-files.js';
 import { readFileTool, readPlace } from '../../tools/read-file.js';
 import { writeFileTool } from '../../tools/write-file.js';
 import { describeProject, type ProjectDescription } from '../../workspace/describe.js';
@@ -31,6 +33,8 @@ export interface Workspace extends Feature {
   commands(): SlashCommand[];
   /** A text file or a folder. It counts as read, as far as `maxChars` lets it be shown. */
   attach(name: string, signal: AbortSignal, maxChars?: number): Promise<Attachment | undefined>;
+  /** The short files that a task names without an `@`. */
+  attachNamed(task: string, reader: Reader): Promise<Attachment[]>;
   describe(): Promise<ProjectDescription>;
   /** `changed` are paths relative to the project. They pick the package and the language where there are several. */
   testCommand(changed?: readonly string[]): Promise<string | undefined>;
@@ -61,6 +65,7 @@ export function openWorkspace({ config, aids, sandbox }: { config: Config; aids:
     tools: () => tools,
     commands: () => [processes.jobs.slashCommand()],
     attach: (name, signal, maxChars = ATTACHMENT_CHARS) => attach(files, name, signal, maxChars),
+    attachNamed: async (task, reader) => (aids.has('named-files') ? readNamedFiles(files, task, reader) : []),
     describe: () => describeProject(project),
     testCommand: async (changed) => settings.test_command ?? findTestCommand(project, changed),
     fitOutput: (text, maxChars) => files.saved.fit(text, maxChars),

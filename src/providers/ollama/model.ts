@@ -49,7 +49,7 @@ export class OllamaModel implements Model {
     const { api, name, shown, load } = options;
     const has = (capability: string): boolean => shown.capabilities?.includes(capability) ?? false;
     this.name = name;
-    this.can = { tools: has('tools'), thinking: has('thinking'), vision: has('vision') };
+    this.can = { tools: has('tools'), thinking: has('thinking'), vision: has('vision'), formatWithTools: true };
     this.remoteHost = shown.remote_host ?? (isLoopback(api.url) ? undefined : new URL(api.url).host);
     this.#load = { ...load, window: Math.min(load.window, trainedWindow(shown) ?? load.window) };
   }

@@ -65,6 +65,7 @@ describe('an answer that stops short', () => {
     ['Go on.', "I'll do it once you confirm."],
     ['Look, but wait for my go-ahead.', "Next I'll update the config."],
     ['How does one print in C?', 'Like so:\n```\nputs("hi");\n```'],
+    ['Write a regex for dates.', 'Here:\n```\n\\d+\n```'],
     ['What did you do earlier?', 'I created n.txt.'],
   ])('is left alone: %s / %s', async (task, text) => {
     expect((await harness([say(text)]).ask(task)).steps).toBe(1);

@@ -1,0 +1,35 @@
+import type { Attachment } from '../core/entry.js';
+import { UserError } from '../core/errors.js';
+import { readBytes, statOf } from '../workspace/files.js';
+import type { FileContext } from './context.js';
+import type { Reader } from './listing.js';
+import { readPlace } from './read-file.js';
+
+/** A relative path with an extension and no hidden part. */
+const FILE_NAME = /^(?:\.\/)?(?:\w[\w.-]*\/)*\w[\w.-]*\.\w+$/;
+const MAX_NAMES = 20;
+/** For all of them together. A file that was named only in passing must cost little. */
+const MAX_BYTES = 4000;
+
+/** Reads the short files that a task names. That saves a step, and a small model would otherwise guess at their text. */
+export async function readNamedFiles(context: FileContext, task: string, reader: Reader): Promise<Attachment[]> {
+  const words = task.split(/[\s"'`(),:;!?]+/).filter((word) => word.length < 200);
+  const names = new Set(words.map((word) => word.replace(/\.+$/, '')).filter((word) => FILE_NAME.test(word)));
+  const attachments: Attachment[] = [];
+  let room = Math.min(MAX_BYTES, reader.maxChars / 2);
+  for (const name of [...names].slice(0, MAX_NAMES)) {
+    try {
+      const place = context.jail.resolve(name);
+      const size = (await statOf(place.realPath))?.size ?? Infinity;
+      const bytes = size <= room ? await readBytes(place) : undefined;
+      if (!bytes || context.seen.knowsWhole(place, bytes)) continue;
+      await reader.permit({ kind: 'read', realPath: place.realPath });
+      attachments.push({ name: place.path, text: (await readPlace(context, place, {}, reader)).text });
+      room -= size;
+    } catch (error) {
+      // If the model wants a file that is denied or binary, its own call will learn why not.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return attachments;
+}
