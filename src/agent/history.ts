@@ -130,12 +130,13 @@ class Turns {
   }
 }
 
+/** The words come last: a small model answers to whatever it read most recently. */
 function render({ text, attachments = [] }: UserInput, pruned: boolean): { content: string; images: Image[] } {
   const parts = attachments.map(
     (attached) => `--- ${attached.name} ---\n${pruned ? prune(attached.text) : attached.text}`,
   );
   const images = pruned ? [] : attachments.flatMap((attached) => attached.images ?? []);
-  return { content: escapeControlTokens([text, ...parts].join('\n\n')), images };
+  return { content: escapeControlTokens([...parts, text].join('\n\n')), images };
 }
 
 function prune(text: string): string {

@@ -6,7 +6,7 @@ import { count } from '../core/text.js';
 import { outputChars } from './context/budget.js';
 import type { Conversation } from './conversation.js';
 import { LOOP_WARNING, LoopGuard } from './guards/loop-guard.js';
-import { Nudges } from './guards/nudges.js';
+import { asksForChange, Nudges } from './guards/nudges.js';
 import { MAX_SLIPS, SLIPS, type Slip } from './guards/slips.js';
 import { testsAreDue, testsFailed } from './guards/tests-due.js';
 import { type Interpretation, interpret, newCallId, unusable } from './interpret.js';
@@ -37,7 +37,8 @@ export class Loop {
   /** The parts of an answer that the length limit split. */
   #answerSoFar = '';
   #testHandbacks = 0;
-  #lastCallInvalid = false;
+  /** The last reply should have been a valid call, and was not. */
+  #owesCall = false;
 
   constructor(
     private readonly conversation: Conversation,
@@ -98,12 +99,12 @@ export class Loop {
     }
   }
 
-  /** A small model repeats an invalid call whatever it is told, so the next one is held to the schemas. */
+  /** A small model repeats its slip whatever it is told, so a call that it owes is held to the schemas. */
   #strictFormat(): JsonSchema | undefined {
     const { aids, model } = this.#parts;
     const { tools } = this.conversation;
-    const due = this.#lastCallInvalid && aids.has('strict-retry') && model().can.formatWithTools;
-    this.#lastCallInvalid = false;
+    const due = this.#owesCall && aids.has('strict-retry') && model().can.formatWithTools;
+    this.#owesCall = false;
     if (!due) return undefined;
     this.job.tally.mended.push('strict-retry');
     return callFormat(tools.filter((tool) => !tool.external));
@@ -115,6 +116,7 @@ export class Loop {
       return { status: 'stuck', reason: `The model gave ${this.#slips.length} unusable replies in a row: ${problem}.` };
     }
     this.#parts.emit({ type: 'notice', level: 'info', text: `Asking the model again: ${problem}.` });
+    this.#owesCall = slip === 'empty' && this.#workIsUntouched();
     this.#tell({ text: note });
     return undefined;
   }
@@ -137,7 +139,7 @@ export class Loop {
     const { tally, signal } = this.job;
     const maxChars = outputChars(parts.model().window, meter.tokensPerByte, callsInReply);
     const { result, mended, invalid } = await runCall(call, { parts, tools, maxChars, fault, signal });
-    this.#lastCallInvalid = invalid;
+    this.#owesCall = invalid;
     this.conversation.record(result);
     tally.results.push(result);
     tally.mended.push(...mended);
@@ -145,14 +147,11 @@ export class Loop {
   }
 
   #nudge(answer: string): boolean {
-    const { aids, permissions } = this.#parts;
     const { task, tally } = this.job;
-    if (!aids.has('nudges')) return false;
-    const acted =
-      permissions.mode === 'read-only' ||
-      tally.results.some(({ changed, outcome }) => changed || outcome === 'refused');
-    const text = this.#nudges.noteFor({ task, answer, acted });
+    if (!this.#parts.aids.has('nudges')) return false;
+    const text = this.#nudges.noteFor({ task, answer, acted: this.#hasActed() });
     if (!text) return false;
+    this.#owesCall = this.#workIsUntouched();
     tally.mended.push('nudges');
     this.#parts.emit({ type: 'notice', level: 'info', text: 'Asking the model again: it stopped short of the work.' });
     this.#tell({ text });
@@ -174,6 +173,18 @@ export class Loop {
       attachments: [{ name: command, text: result.text }],
     });
     return true;
+  }
+
+  #hasActed(): boolean {
+    const { results } = this.job.tally;
+    return (
+      this.#parts.permissions.mode === 'read-only' ||
+      results.some(({ changed, outcome }) => changed || outcome === 'refused')
+    );
+  }
+
+  #workIsUntouched(): boolean {
+    return !this.#hasActed() && asksForChange(this.job.task);
   }
 
   #tell(note: UserInput): void {

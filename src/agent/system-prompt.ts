@@ -1,6 +1,7 @@
 import { escapeControlTokens } from '../core/control-tokens.js';
 
 export interface ProjectFacts {
+  root: string;
   platform: string;
   layout: string;
   testCommand?: string;
@@ -20,11 +21,11 @@ const INSTRUCTIONS_SHARE = 0.2;
 
 /** What is the same everywhere comes first, so that the server's cache serves it across projects. No clock, no git status. */
 export function systemPrompt(facts: ProjectFacts, { readOnly, window }: { readOnly: boolean; window: number }): string {
-  const { platform, layout, testCommand, instructions } = facts;
+  const { root, platform, layout, testCommand, instructions } = facts;
   const parts = [
     readOnly ? READING : WORKING,
-    // Not the root's own path: a model that knows it spells it out in every call.
-    `System: ${platform}. Paths are relative to the project root.`,
+    // A model that is not told the root makes one up.
+    `Paths are relative to the project root, ${root} (${platform}).`,
     `Files:\n${layout || '(none)'}`,
     testCommand && !readOnly && `Test command: ${testCommand}`,
     instructions && `${instructions.name}:\n${excerpt(instructions, Math.floor(window * INSTRUCTIONS_SHARE * 3))}`,

@@ -17,7 +17,7 @@ import { notFound } from './path-hints.js';
 export function editFileTool(context: FileContext): Tool {
   return defineTool({
     name: 'edit_file',
-    description: 'Replace text in a file that you have read.',
+    description: 'Replace text in a file that you have read. To add text, repeat old_string in new_string.',
     arguments: z.object({
       path: z.string().min(1, 'must not be empty'),
       old_string: z.string().describe('exact text that occurs once, without line numbers'),

@@ -1,9 +1,9 @@
 import type { Attachment } from '../core/entry.js';
 import { UserError } from '../core/errors.js';
-import { readBytes, statOf } from '../workspace/files.js';
+import { isBinary, readBytes, statOf } from '../workspace/files.js';
 import type { FileContext } from './context.js';
+import { linesOf } from './lines.js';
 import type { Reader } from './listing.js';
-import { readPlace } from './read-file.js';
 
 /** A relative path with an extension and no hidden part. */
 const FILE_NAME = /^(?:\.\/)?(?:\w[\w.-]*\/)*\w[\w.-]*\.\w+$/;
@@ -22,12 +22,14 @@ export async function readNamedFiles(context: FileContext, task: string, reader:
       const place = context.jail.resolve(name);
       const size = (await statOf(place.realPath))?.size ?? Infinity;
       const bytes = size <= room ? await readBytes(place) : undefined;
-      if (!bytes || context.seen.knowsWhole(place, bytes)) continue;
+      if (!bytes || isBinary(bytes) || context.seen.knowsWhole(place, bytes)) continue;
       await reader.permit({ kind: 'read', realPath: place.realPath });
-      attachments.push({ name: place.path, text: (await readPlace(context, place, {}, reader)).text });
+      context.seen.noteRead(place, bytes, 1, Infinity);
+      // With no line numbers, which a model copies into its answer.
+      attachments.push({ name: place.path, text: linesOf(bytes).join('\n') });
       room -= size;
     } catch (error) {
-      // If the model wants a file that is denied or binary, its own call will learn why not.
+      // If the model wants a file that is denied or unreadable, its own call will learn why not.
       if (!(error instanceof UserError)) throw error;
     }
   }

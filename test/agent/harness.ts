@@ -70,6 +70,7 @@ export function harness(replies, options = {}) {
     think: () => true,
     tools: async () => [...memoryTools(world, options.shell), ...(options.tools ?? [])],
     describeProject: async () => ({
+      root: '/project',
       platform: 'linux',
       layout: Object.keys(files).slice(0, 5).join(' '),
     }),

@@ -28,5 +28,5 @@ test('what the user typed during the request survives a summary, and attachments
   const steering = { type: 'note', from: 'user', text: 'Use tabs.' };
   const entries = [request('Fix it.', [{ name: 'log', text: 'x'.repeat(5000) }]), steering, calling];
   const [first] = contents(entries, { pruneBefore: 2, summary: { text: 'RECAP', before: 2 } });
-  expect(first).toMatch(/^Fix it\.\n\n--- log ---\nx{160}\n\[.*\]\n\nUse tabs\.\n\nRECAP$/);
+  expect(first).toMatch(/^--- log ---\nx{160}\n\[.*\]\n\nFix it\.\n\nUse tabs\.\n\nRECAP$/);
 });

@@ -53,6 +53,16 @@ test('the one reply after an invalid call is held to the schemas, on the same pr
   expectEachExtendsTheLast(h.requests);
 });
 
+test.each([
+  ['Fix a.js.', {}, true],
+  ['Fix a.js.', say('Here it is:\n\nconst a = 1;'), true],
+  ['Say hi.', {}, false],
+])('after %j and the reply %j, a call is demanded: %s', async (task, reply, demanded) => {
+  const h = harness([reply, done], { model: { can: { tools: true, formatWithTools: true } } });
+  await h.ask(task);
+  expect(Boolean(h.requests[1].format)).toBe(demanded);
+});
+
 test("a refusal's reason goes to the model and the audit log, and the call does not run", async () => {
   const ruling = { allowed: false, by: 'user', reason: 'Use tabs.' };
   const h = harness([say('{"name": "write_file", "arguments": {"path": "a", "content": "x"}}'), done], {

@@ -41,7 +41,7 @@ test("piped input, mentioned files and the project's instructions reach the mode
   await world.lcode(['-p', 'Explain @a.txt.'], { input: 'disk on fire' });
   const [system, user] = world.server.requests[0].messages;
   expect(system.content).toContain('Use tabs.');
-  expect(user.content).toMatch(/^Explain @a\.txt\.[\s\S]*alpha[\s\S]*disk on fire/);
+  expect(user.content).toMatch(/alpha[\s\S]*disk on fire\n\nExplain @a\.txt\.$/);
 });
 
 test('a short file that the task names comes with it, unless it is denied, hidden, long or outside', async () => {

@@ -3,6 +3,7 @@ const ANNOUNCES =
 const CONDITIONAL = /\b(?:if|once|when|until|after) you\b/i;
 const CLAIMS =
   /\bI(?: have|['’]ve)? (?:now |just |also |successfully )?(?:created|updated|changed|fixed|added|written|wrote|edited|renamed|removed|deleted|modified|replaced)\b|\b(?:has|have) been (?:successfully )?(?:created|updated|changed|fixed|added|written|renamed|removed|modified|replaced)\b/i;
+const SHOWS_CODE = /```|:\n+.*[{}(=]/;
 const ASKS_FOR_CHANGE =
   /(?:^|[.:;,!\n] *|\b(?:please|and|then|you) )(?:create|write|add|fix|change|rename|update|implement|edit|make|remove|delete|replace|refactor|set)\b/i;
 /** Asked to write a regex, a model is right to answer with a block of code. Asked to change a file, it is not. */
@@ -13,7 +14,7 @@ const ASKS_TO_HOLD =
 interface Facts {
   task: string;
   answer: string;
-  /** Whether the request has changed a file, run a command or been refused. */
+  /** Whether the request has changed a file, or was not allowed to. */
   acted: boolean;
 }
 
@@ -27,11 +28,14 @@ const NUDGES = [
     times: 1,
     note: 'No file has changed: you called no tool that writes. If the task needs a change, make it now with a tool.',
     applies: ({ task, answer, acted }: Facts) =>
-      !acted &&
-      ASKS_FOR_CHANGE.test(task) &&
-      (CLAIMS.test(answer) || (answer.includes('```') && ABOUT_PROJECT.test(task))),
+      !acted && (CLAIMS.test(answer) ? ASKS_FOR_CHANGE.test(task) : SHOWS_CODE.test(answer) && asksForChange(task)),
   },
 ];
+
+/** Whether a task plainly asks for a change to the project, and asks for it now. */
+export function asksForChange(task: string): boolean {
+  return ASKS_FOR_CHANGE.test(task) && ABOUT_PROJECT.test(task) && !ASKS_TO_HOLD.test(task);
+}
 
 /** Sends back an answer that stops short of the work, a bounded number of times in a request. */
 export class Nudges {

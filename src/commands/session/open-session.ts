@@ -70,7 +70,7 @@ async function assemble(options: SessionOptions, features: Feature[], close: () 
     tools: async (signal) => (await Promise.all(features.map((feature) => feature.tools?.(signal) ?? []))).flat(),
     describeProject: async () => {
       const [description, testCommand] = await Promise.all([workspace.describe(), workspace.testCommand()]);
-      return { platform: process.platform, ...description, testCommand };
+      return { root: project, platform: process.platform, ...description, testCommand };
     },
     testCommand: (changed) => workspace.testCommand(changed),
     fitOutput: (text, maxChars) => workspace.fitOutput(text, maxChars),

@@ -109,13 +109,21 @@ export class OllamaModel implements Model {
 
   /** The same on every request: a change makes Ollama reload the model, and the defaults cut the conversation silently. */
   #common(maxTokens = Math.min(MAX_REPLY_TOKENS, Math.floor(this.window / 2))): object {
-    const { sampling, keepAlive } = this.options;
+    const { sampling, keepAlive, shown } = this.options;
+    // Ollama's default of 1.1 penalises recent text, and an edit has to copy recent text exactly.
+    const repeat_penalty = /^repeat_penalty\s/m.test(shown.parameters ?? '') ? undefined : 1;
     return {
       model: this.name,
       truncate: false,
       shift: false,
       keep_alive: keepAlive,
-      options: { ...sampling, num_ctx: this.window, num_batch: this.#load.batch, num_predict: maxTokens },
+      options: {
+        repeat_penalty,
+        ...sampling,
+        num_ctx: this.window,
+        num_batch: this.#load.batch,
+        num_predict: maxTokens,
+      },
     };
   }
 

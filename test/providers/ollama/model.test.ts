@@ -30,6 +30,15 @@ test("every request pins the window, no larger than the model's own, and forbids
   expect([...server.requests, ...server.warmUps]).toMatchObject([pinned, pinned]);
 });
 
+test.each([
+  ['temperature 0.6', 1],
+  ['temperature 0.6\nrepeat_penalty 1.05', undefined],
+])('copying is not penalised, unless the model says so: %j', async (parameters, sent) => {
+  const server = await fakeOllama(undefined, { parameters });
+  await chat(await open(server.url));
+  expect(server.requests[0].options.repeat_penalty).toBe(sent);
+});
+
 test("a reminder does not start a new turn for Qwen3.5's renderer", async () => {
   const server = await fakeOllama(undefined, { model_info: { 'general.architecture': 'qwen35moe' } });
   await chat(await open(server.url), { messages: [{ role: 'user', content: 'Go on.', reminder: true }] });
