@@ -1,4 +1,4 @@
-import { createReadStream, rmSync } from 'node:fs';
+import { createReadStream, existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Catalog, ChatFormat } from '../catalog/catalog.js';
 import { messageOf, UserError } from '../core/errors.js';
@@ -6,6 +6,7 @@ import type { OllamaApi, ShownModel } from '../core/ollama.js';
 import type { SpaceNeed } from './disk.js';
 import { bytesPresent, download, sha256Of } from './download.js';
 import type { Http } from './http.js';
+import { missedPretokenizer, uploadWithPretokenizer } from './pretokenizer.js';
 import type { Progress } from './progress.js';
 import { totalSize, type Weights, type WeightsFile } from './weights.js';
 
@@ -79,6 +80,8 @@ export async function importModel(job: Import, site: ImportSite, progress: Progr
   progress(quantize ? `Converting it to ${quantize}` : 'Importing it');
   try {
     await createModel(site.api, { model: name, files, quantize, ...job.format });
+    const tokenizer = ready.find(({ file }) => basename(file.name) === 'tokenizer.json');
+    if (tokenizer) await mendPretokenizer(job, site, tokenizer.path);
     if (!job.format) await enableTools(job, site);
   } catch (error) {
     throw new UserError(
@@ -110,6 +113,16 @@ export async function createModel(api: OllamaApi, request: object): Promise<void
     if (status === 'success') return;
   }
   throw new UserError('Ollama stopped before it had created the model');
+}
+
+/** Needs the converted file, and so a server whose models this user can read. */
+async function mendPretokenizer({ name, format }: Import, { api }: ImportSite, tokenizerPath: string): Promise<void> {
+  const pretokenizer = missedPretokenizer(tokenizerPath);
+  if (!pretokenizer) return;
+  const { modelfile = '' } = await api.post<ShownModel>('/api/show', { model: name });
+  const path = /^FROM (.+)$/m.exec(modelfile)?.[1];
+  const digest = path && existsSync(path) && (await uploadWithPretokenizer(api, path, pretokenizer));
+  if (digest) await createModel(api, { model: name, files: { 'model.gguf': digest }, ...format });
 }
 
 /** Ollama's own guess at a template often cannot call tools. The model's chat template shows which of ours suits it. */

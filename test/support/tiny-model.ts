@@ -24,6 +24,7 @@ export function tinyModel({
   maxContext = 32768,
   slidingWindow = 128,
   chatTemplate = undefined,
+  pretokenizer = 'qwen2',
 } = {}) {
   const shape = { architecture, layers, heads: 2 * kvHeads, kvHeads, headSize, maxContext, slidingWindow };
   // A tokenizer needs at least one merge, here of two bytes that no prompt holds.
@@ -45,7 +46,7 @@ export function tinyModel({
       ...prefixed(architecture, hyperparameters(shape)),
       ...prefixed('tokenizer.ggml', {
         model: 'gpt2',
-        pre: 'qwen2',
+        pre: pretokenizer,
         tokens,
         token_type: Int32Array.from(tokens, (token) => (CONTROL_TOKENS.includes(token) ? 3 : 1)),
         merges: [`${BYTE_NAMES[1]} ${BYTE_NAMES[2]}`],
