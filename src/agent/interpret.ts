@@ -9,6 +9,9 @@ import { resolveCall } from './repair/resolve-call.js';
 import { findTextCalls, hasBrokenCall } from './repair/text-calls.js';
 import type { Reply } from './stream/reply.js';
 
+/** All that a server's parser leaves of a call in the wrong tags. Kept, it teaches the model to write it again. */
+const STRAY_TAG = /^\s*<\/?tool_\w+>\s*$/;
+
 export interface Interpretation {
   /** What is kept of the reply. */
   entry: ReplyEntry;
@@ -49,7 +52,8 @@ export function interpret(reply: Reply, tools: readonly Tool[], aids: Aids): Int
     return { id, name: call.name, arguments: call.arguments };
   };
   const { providerState } = reply;
-  const kept = { text: text.trim(), thinking: thinking || undefined, calls: calls.map(toCall), providerState };
+  const prose = calls.length && STRAY_TAG.test(text) ? '' : text.trim();
+  const kept = { text: prose, thinking: thinking || undefined, calls: calls.map(toCall), providerState };
   return { entry: { type: 'reply', ...kept }, faults, mended };
 }
 

@@ -13,7 +13,7 @@ import { type Interpretation, interpret, newCallId, unusable } from './interpret
 import { nextReply } from './next-reply.js';
 import type { AgentParts } from './parts.js';
 import { runCall } from './run-call.js';
-import { callFormat } from './stream/prompted-tools.js';
+import { ANSWER, callFormat } from './stream/prompted-tools.js';
 import { Runaway } from './stream/runaway.js';
 import type { Stop, Tally } from './tally.js';
 
@@ -37,8 +37,8 @@ export class Loop {
   /** The parts of an answer that the length limit split. */
   #answerSoFar = '';
   #testHandbacks = 0;
-  /** The last reply should have been a valid call, and was not. */
-  #owesCall = false;
+  /** What the last reply should have been, and was not. */
+  #owed: 'call' | 'answer' | undefined;
 
   constructor(
     private readonly conversation: Conversation,
@@ -99,15 +99,14 @@ export class Loop {
     }
   }
 
-  /** A small model repeats its slip whatever it is told, so a call that it owes is held to the schemas. */
+  /** A small model repeats its slip whatever it is told, so what it owes is held to a schema. */
   #strictFormat(): JsonSchema | undefined {
     const { aids, model } = this.#parts;
-    const { tools } = this.conversation;
-    const due = this.#owesCall && aids.has('strict-retry') && model().can.formatWithTools;
-    this.#owesCall = false;
-    if (!due) return undefined;
+    const owed = this.#owed;
+    this.#owed = undefined;
+    if (!owed || !aids.has('strict-retry') || !model().can.formatWithTools) return undefined;
     this.job.tally.mended.push('strict-retry');
-    return callFormat(tools.filter((tool) => !tool.external));
+    return callFormat(owed === 'answer' ? [ANSWER] : this.conversation.tools.filter((tool) => !tool.external));
   }
 
   #askAgain(slip: Slip): Stop | undefined {
@@ -116,7 +115,7 @@ export class Loop {
       return { status: 'stuck', reason: `The model gave ${this.#slips.length} unusable replies in a row: ${problem}.` };
     }
     this.#parts.emit({ type: 'notice', level: 'info', text: `Asking the model again: ${problem}.` });
-    this.#owesCall = slip === 'empty' && this.#workIsUntouched();
+    if (slip === 'empty' && this.#workIsUntouched()) this.#owed = 'call';
     this.#tell({ text: note });
     return undefined;
   }
@@ -131,6 +130,7 @@ export class Loop {
       return { status: 'stuck', reason: 'The model kept making the same calls, with nothing changed.' };
     }
     if (verdicts.at(-1) === 'warn') this.#tell({ text: LOOP_WARNING });
+    if (verdicts.every((verdict) => verdict === 'redone')) this.#owed = 'answer';
     return undefined;
   }
 
@@ -139,7 +139,7 @@ export class Loop {
     const { tally, signal } = this.job;
     const maxChars = outputChars(parts.model().window, meter.tokensPerByte, callsInReply);
     const { result, mended, invalid } = await runCall(call, { parts, tools, maxChars, fault, signal });
-    this.#owesCall = invalid;
+    if (invalid) this.#owed = 'call';
     this.conversation.record(result);
     tally.results.push(result);
     tally.mended.push(...mended);
@@ -151,7 +151,7 @@ export class Loop {
     if (!this.#parts.aids.has('nudges')) return false;
     const text = this.#nudges.noteFor({ task, answer, acted: this.#hasActed() });
     if (!text) return false;
-    this.#owesCall = this.#workIsUntouched();
+    if (this.#workIsUntouched()) this.#owed = 'call';
     tally.mended.push('nudges');
     this.#parts.emit({ type: 'notice', level: 'info', text: 'Asking the model again: it stopped short of the work.' });
     this.#tell({ text });

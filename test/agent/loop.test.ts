@@ -63,6 +63,15 @@ test.each([
   expect(Boolean(h.requests[1].format)).toBe(demanded);
 });
 
+test('a model that redoes the change it has just made is held to an answer, and stray tags are not kept', async () => {
+  const again = { text: '<tool_response>', ...write('a', 'x') };
+  const answer = say('{"name": "answer", "arguments": {"text": "Saved."}}');
+  const h = harness([write('a', 'x'), again, answer], { model: { can: { tools: true, formatWithTools: true } } });
+  expect(await h.ask()).toMatchObject({ status: 'done', text: 'Saved.' });
+  expect(h.requests[2].format.anyOf).toMatchObject([{ properties: { name: { const: 'answer' } } }]);
+  expect(h.requests[2].messages[3].content).toBe('');
+});
+
 test("a refusal's reason goes to the model and the audit log, and the call does not run", async () => {
   const ruling = { allowed: false, by: 'user', reason: 'Use tabs.' };
   const h = harness([say('{"name": "write_file", "arguments": {"path": "a", "content": "x"}}'), done], {

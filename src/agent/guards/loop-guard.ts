@@ -13,9 +13,15 @@ export const LOOP_WARNING =
 export class LoopGuard {
   readonly #seen = new Map<string, { times: number; changes: boolean }>();
   #repeatsInARow = 0;
+  /** The last call, if it was a file change. */
+  #lastChange: string | undefined;
 
-  see(call: ToolCall, result: ResultEntry): 'fine' | 'warn' | 'stuck' {
-    const key = JSON.stringify([call.name, call.arguments, result.text.replace(TIMINGS, '')]);
+  /** `redone`: it sent the change that it had just made, as a model does that has finished and does not know it. */
+  see(call: ToolCall, result: ResultEntry): 'fine' | 'redone' | 'warn' | 'stuck' {
+    const made = JSON.stringify([call.name, call.arguments]);
+    const redone = made === this.#lastChange && !result.changed;
+    this.#lastChange = result.diff !== undefined && result.changed ? made : undefined;
+    const key = made + result.text.replace(TIMINGS, '');
     const seen = this.#seen.get(key) ?? { times: 0, changes: Boolean(result.changed) };
     if (seen.times === 0 && seen.changes) {
       // Changes themselves stay on record, because an edit and its reversal also make a cycle.
@@ -24,6 +30,7 @@ export class LoopGuard {
     this.#repeatsInARow = seen.times ? this.#repeatsInARow + 1 : 0;
     this.#seen.set(key, { ...seen, times: seen.times + 1 });
     const times = Math.min(seen.times, this.#repeatsInARow) + 1;
-    return times >= STOP_AT ? 'stuck' : times >= WARN_AT ? 'warn' : 'fine';
+    if (times >= WARN_AT) return times >= STOP_AT ? 'stuck' : 'warn';
+    return redone ? 'redone' : 'fine';
   }
 }

@@ -2,7 +2,7 @@ import type { JsonSchema, Message, ToolSchema } from '../../core/conversation.js
 import type { ChatRequest, ReplyChunk } from '../../core/model.js';
 
 /** The answer is one more tool, so that every reply has the same shape. */
-const ANSWER: ToolSchema = {
+export const ANSWER: ToolSchema = {
   name: 'answer',
   description: 'Give your final reply to the user.',
   parameters: { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] },
