@@ -12,6 +12,8 @@ test('the diff is numbered, Enter approves nothing, and y approves once', async 
   await repl.send('fix @a.js', 'y yes');
   expect(repl.screen).toMatch(/Edit a\.js\?.*1 {3}let one = 1;\n.*2 - let two = 3;\n.*2 \+ let two = 2;/s);
   await repl.press('\r', 'y yes');
+  // Enter changes nothing to wait for, and two keys that arrive together are taken for a paste.
+  await setTimeout(500);
   await repl.press('\t', 'Tell the model why not');
   expect(world.read('a.js')).toBe(files['a.js']);
   await repl.press('\t', 'y yes');
