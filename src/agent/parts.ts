@@ -9,6 +9,7 @@ import type { ProjectFacts } from './system-prompt.js';
 
 /** Everything that the agent is handed. It touches the machine through these alone. */
 export interface AgentParts {
+  project: string;
   model(): Model;
   think(): boolean;
   tools(signal: AbortSignal): Promise<Tool[]>;

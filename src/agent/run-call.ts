@@ -29,7 +29,7 @@ export interface CallOutcome {
 /** Prepares a call, gets it approved and runs it. Whatever happens, the call gets a result. */
 export async function runCall(call: ToolCall, context: CallContext): Promise<CallOutcome> {
   const { parts, maxChars, signal } = context;
-  const subject = subjectOf(call);
+  const subject = subjectOf(call, parts.project);
   let ending: Ending;
   try {
     signal.throwIfAborted();
@@ -101,7 +101,9 @@ function unescaped(args: ToolCall['arguments']): ToolCall['arguments'] {
   );
 }
 
-function subjectOf({ arguments: args }: ToolCall): string {
-  const telling = [args.command, args.pattern, args.path, ...Object.values(args)];
+function subjectOf({ arguments: args }: ToolCall, project: string): string {
+  const inProject = typeof args.path === 'string' && args.path.startsWith(`${project}/`);
+  const path = inProject ? String(args.path).slice(project.length + 1) : args.path;
+  const telling = [args.command, args.pattern, path, ...Object.values(args)];
   return telling.find((value) => typeof value === 'string') ?? '';
 }

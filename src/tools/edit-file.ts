@@ -35,7 +35,8 @@ export function editFileTool(context: FileContext): Tool {
           'old_string is empty. To add text, put a line next to the spot in old_string, and that line with the new text in new_string.',
         );
       }
-      if (old_string === new_string) throw new UserError('No change: old_string and new_string are the same.');
+      if (old_string === new_string)
+        throw new UserError('No change: old_string and new_string are the same. Put the corrected text in new_string.');
       await context.seen.assertEditable(place, before);
       return prepareEdit(context, place, before, {
         old: toBytes(old_string),

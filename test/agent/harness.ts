@@ -66,6 +66,7 @@ export function harness(replies, options = {}) {
     ...options.model,
   };
   const parts = {
+    project: '/project',
     model: () => model,
     think: () => true,
     tools: async () => [...memoryTools(world, options.shell), ...(options.tools ?? [])],

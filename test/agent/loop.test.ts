@@ -72,6 +72,15 @@ test('a model that redoes the change it has just made is held to an answer, and 
   expect(h.requests[2].messages[3].content).toBe('');
 });
 
+test('a call that fails twice alike is followed by another tool, and is shown by its path in the project', async () => {
+  const h = harness([read('/project/a'), read('/project/a'), done], {
+    model: { can: { tools: true, formatWithTools: true } },
+  });
+  await h.ask();
+  expect(h.requests[2].format.anyOf.map(({ properties }) => properties.name.const)).toEqual(['write_file', 'bash']);
+  expect(h.entries.find(({ type }) => type === 'result').subject).toBe('a');
+});
+
 test("a refusal's reason goes to the model and the audit log, and the call does not run", async () => {
   const ruling = { allowed: false, by: 'user', reason: 'Use tabs.' };
   const h = harness([say('{"name": "write_file", "arguments": {"path": "a", "content": "x"}}'), done], {

@@ -1,4 +1,4 @@
-import type { JsonSchema, ToolCall } from '../../core/conversation.js';
+import type { JsonSchema, ToolCall, ToolSchema } from '../../core/conversation.js';
 import type { ResultEntry, UserInput } from '../../core/entry.js';
 import type { Conversation } from '../conversation.js';
 import type { CallOutcome } from '../run-call.js';
@@ -17,8 +17,8 @@ export class Coach {
   readonly #nudges = new Nudges();
   /** The unusable replies since the last good one. */
   #slips: Slip[] = [];
-  /** What the last reply should have been, and was not. */
-  #owed: 'call' | 'answer' | undefined;
+  /** The tools of which the next reply has to call one. */
+  #owed: readonly ToolSchema[] | undefined;
   #testHandbacks = 0;
 
   constructor(
@@ -29,14 +29,14 @@ export class Coach {
 
   /** A small model repeats its slip whatever it is told, so what it owes is held to a schema. */
   termsOfNextReply(): { think: boolean; format?: JsonSchema } {
-    const { parts, tools, entries } = this.conversation;
+    const { parts, entries } = this.conversation;
     const think = parts.think() && !this.#slips.includes('overthinks');
     const last = entries.at(-1);
     const owed = last?.type === 'note' && last.from === 'user' ? undefined : this.#owed;
     this.#owed = undefined;
     if (!owed || !parts.aids.has('strict-retry') || !parts.model().can.formatWithTools) return { think };
     this.tally.mended.push('strict-retry');
-    return { think, format: callFormat(owed === 'answer' ? [ANSWER] : tools.filter((tool) => !tool.external)) };
+    return { think, format: callFormat(owed) };
   }
 
   afterSlip(slip: Slip): Stop | undefined {
@@ -51,14 +51,16 @@ export class Coach {
 
   afterCalls(made: (CallOutcome & { call: ToolCall })[]): Stop | undefined {
     this.#slips = [];
-    if (made.some(({ invalid }) => invalid)) this.#owed = 'call';
+    if (made.some(({ invalid }) => invalid)) this.#demandCall();
     if (!this.conversation.parts.aids.has('loop-guard')) return undefined;
     const verdicts = made.map(({ call, result }) => this.#loopGuard.see(call, result));
     if (verdicts.at(-1) === 'stuck') {
       return { status: 'stuck', reason: 'The model kept making the same calls, with nothing changed.' };
     }
     if (verdicts.at(-1) === 'warn') this.#tell({ text: LOOP_WARNING });
-    if (verdicts.every((verdict) => verdict === 'redone')) this.#owed = 'answer';
+    if (verdicts.every((verdict) => verdict === 'redone')) this.#owed = [ANSWER];
+    // A model that cannot get an edit right can often write the file whole.
+    if (verdicts.at(-1) === 'fails-again') this.#demandCall(made.at(-1)?.call.name);
     return undefined;
   }
 
@@ -101,8 +103,12 @@ export class Coach {
     return readOnly || this.tally.results.some(({ changed, outcome }) => changed || outcome === 'refused');
   }
 
+  #demandCall(except?: string): void {
+    this.#owed = this.conversation.tools.filter(({ name, external }) => !external && name !== except);
+  }
+
   #demandCallIfIdle(): void {
-    if (!this.#hasActed() && asksForChange(this.task)) this.#owed = 'call';
+    if (!this.#hasActed() && asksForChange(this.task)) this.#demandCall();
   }
 
   #askAgain(problem: string, note: UserInput): void {

@@ -17,7 +17,7 @@ export class LoopGuard {
   #lastChange: string | undefined;
 
   /** `redone`: it sent the change that it had just made, as a model does that has finished and does not know it. */
-  see(call: ToolCall, result: ResultEntry): 'fine' | 'redone' | 'warn' | 'stuck' {
+  see(call: ToolCall, result: ResultEntry): 'fine' | 'redone' | 'fails-again' | 'warn' | 'stuck' {
     const made = JSON.stringify([call.name, call.arguments]);
     const redone = made === this.#lastChange && !result.changed;
     this.#lastChange = result.diff !== undefined && result.changed ? made : undefined;
@@ -31,6 +31,7 @@ export class LoopGuard {
     this.#seen.set(key, { ...seen, times: seen.times + 1 });
     const times = Math.min(seen.times, this.#repeatsInARow) + 1;
     if (times >= WARN_AT) return times >= STOP_AT ? 'stuck' : 'warn';
-    return redone ? 'redone' : 'fine';
+    if (redone) return 'redone';
+    return times > 1 && result.outcome === 'failed' ? 'fails-again' : 'fine';
   }
 }

@@ -15,7 +15,6 @@ import type { ModelChange, ModelChoice } from './model-choice.js';
 import type { Workspace } from './workspace.js';
 
 export interface SessionParts {
-  project: string;
   agentParts: AgentParts;
   choice: ModelChoice;
   features: Feature[];
@@ -34,7 +33,7 @@ export class LiveSession implements Session {
   #agent: Agent;
 
   constructor(private readonly parts: SessionParts) {
-    this.project = parts.project;
+    this.project = parts.agentParts.project;
     this.permissions = parts.agentParts.permissions;
     this.#agent = new Agent(parts.log, parts.agentParts);
   }

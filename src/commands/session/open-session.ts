@@ -65,6 +65,7 @@ async function assemble(options: SessionOptions, features: Feature[], close: () 
     : openAuditLog(project, (text) => emit({ type: 'notice', level: 'warning', text }));
 
   const agentParts: AgentParts = {
+    project,
     model,
     think: () => choice.think,
     tools: async (signal) => (await Promise.all(features.map((feature) => feature.tools?.(signal) ?? []))).flat(),
@@ -83,7 +84,6 @@ async function assemble(options: SessionOptions, features: Feature[], close: () 
   };
   const newLog = () => history.newLog();
   return new LiveSession({
-    project,
     agentParts,
     choice,
     features,
