@@ -70,7 +70,9 @@ async function timeToPrompt(program) {
     await terminal.until('§');
     return performance.now() - began;
   } finally {
-    await terminal.kill();
+    // Node saves its compiled code only on an orderly exit, which is how people leave.
+    terminal.pty.kill('SIGTERM');
+    await terminal.exited;
   }
 }
 

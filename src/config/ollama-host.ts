@@ -1,4 +1,3 @@
-import { isIPv6 } from 'node:net';
 import { UsageError } from '../core/errors.js';
 
 /** Reads `OLLAMA_HOST` as Ollama itself does: with a scheme, the default port is the scheme's and not 11434. */
@@ -6,7 +5,8 @@ export function ollamaUrl(variable = ''): string {
   const value = variable.replace(/^[\s"']+|[\s"']+$/g, '');
   const [, scheme, authority = '', path = ''] = /^(?:(https?):\/\/)?([^/]*)(.*)$/is.exec(value) ?? [];
   if (!scheme && authority === 'ollama.com') return `https://ollama.com${path}`;
-  const [, name, port = ''] = isIPv6(authority)
+  const isBareIpv6 = /^[^[]*:.*:/.test(authority);
+  const [, name, port = ''] = isBareIpv6
     ? ['', `[${authority}]`]
     : (/^(\[.*\]|[^:]*)(?::(.*))?$/s.exec(authority) ?? []);
   // A server that listens on every address is reached on loopback.

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { json, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -10,8 +11,11 @@ type Body = string | AsyncIterable<Uint8Array>;
 
 /** Built on `node:http`, because `fetch` gives up after five minutes of silence and a slow model can take longer. */
 export function ollamaApi(url: string): OllamaApi {
+  // Required, not imported: an import evaluates every export, which loads Node's whole `fetch` and slows the start.
+  const scheme = url.startsWith('https:') ? 'node:https' : 'node:http';
+  const { request }: typeof import('node:http') = createRequire(import.meta.url)(scheme);
+
   async function send(path: string, body: Body | undefined, signal?: AbortSignal): Promise<IncomingMessage> {
-    const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const method = body === undefined ? 'GET' : 'POST';
       const headers = typeof body === 'string' ? { 'content-type': 'application/json' } : {};
