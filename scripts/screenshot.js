@@ -9,18 +9,13 @@ import { Terminal } from './terminal/terminal.js';
 
 const { values: options } = parseArgs({
   options: {
-    task: { type: 'string', default: 'In @price.js the discount is added. Edit the file so that it is subtracted.' },
+    task: { type: 'string', default: 'Create the file tax.py with a function with_tax(price) that adds 20%.' },
     out: { type: 'string', default: 'docs/images/session.svg' },
     theme: { type: 'string', default: 'dark' },
   },
 });
 const WAIT_MS = 10 * 60_000;
 const ENDED = /(Done in|after) [\dm. ]+s · .*Describe a task/s;
-const PRICE = `export function total(price, quantity, discount) {
-  const subtotal = price * quantity;
-  return subtotal + discount;
-}
-`;
 
 if (!process.env.LCODE_MODEL || !process.env.OLLAMA_HOST) {
   console.error('Set LCODE_MODEL to an installed model, and OLLAMA_HOST to its server.');
@@ -29,7 +24,6 @@ if (!process.env.LCODE_MODEL || !process.env.OLLAMA_HOST) {
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'lcode-screenshot-')));
 const project = join(home, 'shop');
 mkdirSync(project);
-writeFileSync(join(project, 'price.js'), PRICE);
 const passed = Object.entries(process.env).filter(([name]) => /^(LCODE_.*|OLLAMA_HOST|PATH)$/.test(name));
 const env = { ...Object.fromEntries(passed), HOME: home, LANG: 'C.UTF-8' };
 const terminal = new Terminal([process.execPath, resolve('dist/cli.js')], { cwd: project, env, columns: 92, rows: 40 });
@@ -41,8 +35,8 @@ try {
   for (;;) {
     await terminal.until(() => asks() || ENDED.test(terminal.screen), WAIT_MS);
     if (!asks()) break;
-    // Nobody reads the question, so only the edit that the task calls for is allowed.
-    terminal.type(terminal.screen.includes('┃ Edit price.js?') ? 'y' : 'n');
+    // Nobody reads the question, so only changes to the scratch project's files are allowed.
+    terminal.type(/┃ (Create|Edit) /.test(terminal.screen) ? 'y' : 'n');
     await terminal.until(() => !asks());
   }
   terminal.type('/diff\r');
