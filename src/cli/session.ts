@@ -71,7 +71,7 @@ function configInput(flags: SessionFlags): ConfigInput {
       sandbox: flags.sandbox,
       show_thinking: flags.showThinking,
       think: flags.think ? undefined : false,
-      max_steps: /^\d+$/.test(flags.maxSteps ?? '') ? Number(flags.maxSteps) : flags.maxSteps,
+      max_steps: flags.maxSteps,
       without: flags.without,
     },
   };

@@ -2,6 +2,9 @@ import { UsageError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { type SettingKey, type Settings, settingsSchema } from './settings.js';
 
+/** Flags are text, and people put numbers in quotes. */
+const NUMBER = /^-?\d+(\.\d+)?$/;
+
 /** The settings that one source names. */
 export interface Layer {
   values: Partial<Settings>;
@@ -20,7 +23,9 @@ export function parseLayer(raw: Record<string, unknown>, source: string): Layer 
   for (const [name, value] of Object.entries(raw)) {
     if (value === undefined) continue;
     const key = settingKey(name, source);
-    const parsed = settingsSchema.shape[key].safeParse(value);
+    const schema = settingsSchema.shape[key];
+    const asNumber = typeof value === 'string' && NUMBER.test(value) ? schema.safeParse(Number(value)) : undefined;
+    const parsed = asNumber?.success ? asNumber : schema.safeParse(value);
     if (!parsed.success) {
       const rule = parsed.error.issues[0]?.message;
       throw new UsageError(`${source}: ${key} ${rule}, not ${oneLine(JSON.stringify(value))}.`);

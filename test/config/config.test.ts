@@ -44,6 +44,13 @@ test('a file with a byte-order mark, CRLF and other letter case works like a cle
   expect(settings).toMatchObject({ model: 'm', permission_mode: 'auto-edit' });
 });
 
+test('a number in quotes is a number, where one is wanted', () => {
+  expect(loadConfig(machine({ user: 'num_batch = "1024"\nmodel = "7"' })).settings).toMatchObject({
+    num_batch: 1024,
+    model: '7',
+  });
+});
+
 test.each([
   ['num_batch = "lots"', /config\.toml: num_batch must be a whole number, not "lots"/],
   ['context = "32 gigs"', /context must be a number of tokens/],
