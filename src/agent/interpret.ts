@@ -5,6 +5,7 @@ import type { ReplyEntry } from '../core/entry.js';
 import type { RawCall } from '../core/model.js';
 import type { Tool } from '../core/tool.js';
 import type { Slip } from './guards/slips.js';
+import { isFields } from './repair/literal.js';
 import { resolveCall } from './repair/resolve-call.js';
 import { findTextCalls, hasBrokenCall } from './repair/text-calls.js';
 import type { Reply } from './stream/reply.js';
@@ -63,6 +64,5 @@ export function newCallId(): string {
 }
 
 function asGiven({ name, arguments: args }: RawCall): ReturnType<typeof resolveCall> {
-  const isRecord = typeof args === 'object' && args !== null && !Array.isArray(args);
-  return { name, arguments: isRecord ? (args as Record<string, unknown>) : {}, mended: false };
+  return { name, arguments: isFields(args) ? args : {}, mended: false };
 }
