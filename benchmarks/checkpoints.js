@@ -10,6 +10,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
+import { median } from './median.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -23,7 +24,6 @@ const FILE_BYTES = 4000;
 const FILES_PER_FOLDER = 20;
 
 const root = mkdtempSync(join(tmpdir(), 'lcode-checkpoints-'));
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 const bash = (command) => ({ content: '', tool_calls: [{ function: { name: 'bash', arguments: { command } } }] });
 const change = (n) => bash(`echo ${randomBytes(4).toString('hex')} > step-${n}.txt`);
 

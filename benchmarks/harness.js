@@ -10,6 +10,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
+import { median } from './median.js';
 import { configurePi } from './peers/pi.js';
 
 const { values: flags } = parseArgs({
@@ -32,7 +33,6 @@ const REPORT_PEAK = `process.on('exit', () => {
   fs.writeFileSync(__dirname + '/peak', String(1024 * (/VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS)));
 });`;
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const versionIn = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).version;
 
 /** Answers with `reads` calls that each read another file, and then with a word. Notes when requests come and go. */

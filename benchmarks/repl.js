@@ -10,6 +10,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Terminal } from '../scripts/terminal/terminal.js';
+import { median } from './median.js';
 import { configurePi } from './peers/pi.js';
 
 const { values: options } = parseArgs({
@@ -27,7 +28,6 @@ const PAUSE_MS = 30;
 const root = mkdtempSync(join(tmpdir(), 'lcode-repl-'));
 const [home, project, cpuFile] = ['home', 'project', 'cpu'].map((name) => join(root, name));
 for (const folder of [home, project]) mkdirSync(folder);
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
 /** It repeats the last message, or for "stream" hands the open reply to the benchmark. */
 const server = createServer(async (request, response) => {

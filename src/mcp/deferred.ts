@@ -1,7 +1,7 @@
 import { UserError } from '../core/errors.js';
+import { isFields } from '../core/fields.js';
 import { count, oneLine } from '../core/text.js';
 import type { Tool } from '../core/tool.js';
-import { isObject } from './settings.js';
 import { type McpTool, tokensOf } from './tools.js';
 
 const WINDOW_SHARE = 0.1;
@@ -105,7 +105,7 @@ function named(tools: McpTool[], wanted: unknown): McpTool {
 function objectIn(value: unknown): Record<string, unknown> {
   try {
     const parsed: unknown = typeof value === 'string' ? JSON.parse(value || '{}') : (value ?? {});
-    if (isObject(parsed)) return parsed;
+    if (isFields(parsed)) return parsed;
   } catch {
     // The message below says it better than the parser's.
   }

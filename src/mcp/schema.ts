@@ -1,6 +1,6 @@
 import type { JsonSchema } from '../core/conversation.js';
+import { isFields } from '../core/fields.js';
 import { oneLine } from '../core/text.js';
-import { isObject } from './settings.js';
 
 const MAX_DEPTH = 6;
 /** References can multiply. Past this many, a schema's remaining parts are left open. */
@@ -31,7 +31,7 @@ interface Walk {
  * Constraints become words in the description, and the MCP server enforces them.
  */
 export function plainSchema(schema: unknown): JsonSchema {
-  const root = isObject(schema) ? schema : {};
+  const root = isFields(schema) ? schema : {};
   const { properties = {}, required = [] } = simplify(root, { root, partsLeft: MAX_PARTS }, [root], 0);
   return { type: 'object', properties, required };
 }
@@ -50,7 +50,7 @@ function simplify(written: unknown, walk: Walk, within: unknown[], depth: number
   const values = listOf(schema.enum).filter((value) => value !== null && typeof value !== 'object');
   const plain = { ...(type && { type }), ...description, ...(values.length > 0 && { enum: [...new Set(values)] }) };
   if (type === 'array') return { ...plain, items: depth < MAX_DEPTH ? child(schema.items) : {} };
-  if (type !== 'object' || !isObject(schema.properties) || depth >= MAX_DEPTH) return plain;
+  if (type !== 'object' || !isFields(schema.properties) || depth >= MAX_DEPTH) return plain;
   const entries = Object.entries(schema.properties).filter(([, property]) => property !== false);
   const required = entries.map(([name]) => name).filter((name) => listOf(schema.required).includes(name));
   const properties = Object.fromEntries(entries.map(([name, property]) => [name, child(property)]));
@@ -59,7 +59,7 @@ function simplify(written: unknown, walk: Walk, within: unknown[], depth: number
 
 /** Folds `$ref`, `allOf`, `const` and a choice of like things into one schema. A choice of unlike ones stays in `anyOf`. */
 function flatten(written: unknown, walk: Walk, within: unknown[]): JsonSchema {
-  if (!isObject(written) || walk.partsLeft-- <= 0) return {};
+  if (!isFields(written) || walk.partsLeft-- <= 0) return {};
   const { $ref, allOf, anyOf, oneOf, ...own } = written;
   if ('const' in own) own.enum = [own.const];
   const parts = listOf(allOf).map((part) => flatten(part, walk, within));
@@ -75,7 +75,7 @@ function referenced(pointer: string, walk: Walk, within: unknown[]): JsonSchema 
   const steps = pointer.split('/').map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
   const follow = (at: unknown, step: string): unknown => (at as Record<string, unknown> | undefined)?.[step];
   const target = steps.shift() === '#' ? steps.reduce(follow, walk.root) : undefined;
-  if (!isObject(target)) return {};
+  if (!isFields(target)) return {};
   if (within.includes(target)) return { type: typesOf(target) };
   within.push(target);
   return flatten(target, walk, within);
@@ -83,7 +83,7 @@ function referenced(pointer: string, walk: Walk, within: unknown[]): JsonSchema 
 
 function both(a: JsonSchema, b: JsonSchema): JsonSchema {
   const merged = { ...a, ...b, required: [...listOf(a.required), ...listOf(b.required)] };
-  if (!isObject(a.properties) || !isObject(b.properties)) return merged;
+  if (!isFields(a.properties) || !isFields(b.properties)) return merged;
   return { ...merged, properties: { ...a.properties, ...b.properties } };
 }
 

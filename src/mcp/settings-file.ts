@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import stripJsonComments from 'strip-json-comments';
 import { messageOf, UserError } from '../core/errors.js';
+import { isFields } from '../core/fields.js';
 import { replaceFile } from '../storage/replace-file.js';
-import { fold, isObject } from './settings.js';
+import { fold } from './settings.js';
 
 const MAX_BYTES = 1024 * 1024;
 const EXAMPLE = 'Write it as {"mcpServers": {"name": {"command": "program"}}}.';
@@ -36,12 +37,12 @@ function readText(path: string): string {
 
 function parse(text: string, path: string) {
   const document = parseJson(stripJsonComments(text, { trailingCommas: true }), path);
-  if (!isObject(document)) throw new UserError(`${path} does not hold an object. ${EXAMPLE}`);
+  if (!isFields(document)) throw new UserError(`${path} does not hold an object. ${EXAMPLE}`);
   const keys = Object.keys(document).filter((key) => key !== '$schema');
   const named = (folded: string) => keys.find((key) => fold(key) === folded);
   const key = named('mcpservers') ?? named('servers') ?? 'mcpServers';
   const servers = keys.length === 0 || document[key] === null ? {} : document[key];
-  if (!isObject(servers)) throw new UserError(`${path} has no "mcpServers" object. ${EXAMPLE}`);
+  if (!isFields(servers)) throw new UserError(`${path} has no "mcpServers" object. ${EXAMPLE}`);
   return { document, key, servers };
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
+import { isFields } from '../core/fields.js';
 import { oneLine } from '../core/text.js';
 
 const text = z.string('must be text in quotes');
@@ -74,10 +75,6 @@ export function fold(key: string): string {
   return key.toLowerCase().replace(/[\s_-]/g, '');
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** One entry of `mcpServers`, with its variables filled in. Gives nothing for one that is switched off. */
 export function parseServer(entry: unknown, env: NodeJS.ProcessEnv): ServerSettings | undefined {
   const fields = knownFields(entry);
@@ -92,7 +89,7 @@ export function parseServer(entry: unknown, env: NodeJS.ProcessEnv): ServerSetti
 
 /** The command or URL as it was written, so that no variable's value is shown. */
 export function targetOf(entry: unknown): string {
-  const { url, command, args } = isObject(entry) ? knownFields(entry) : {};
+  const { url, command, args } = isFields(entry) ? knownFields(entry) : {};
   const words = [url ?? command, args].flat().filter((part) => typeof part === 'string' || typeof part === 'number');
   return oneLine(words.join(' '), Number.POSITIVE_INFINITY);
 }
@@ -106,7 +103,7 @@ function switchOf(fields: Record<string, unknown>, key: string): boolean | undef
 
 /** Other clients share the file, so keys that mean nothing here are passed over. */
 function knownFields(entry: unknown): Record<string, unknown> {
-  if (!isObject(entry)) throw new UserError('it must be an object with a "command" or a "url"');
+  if (!isFields(entry)) throw new UserError('it must be an object with a "command" or a "url"');
   return Object.fromEntries(
     Object.entries(entry).flatMap(([written, value]) => {
       const key = SPELLINGS.get(fold(written));
@@ -120,7 +117,7 @@ function expand(value: unknown, env: NodeJS.ProcessEnv, depth = 0): unknown {
   if (typeof value === 'string') return fillVariables(value, env);
   if (depth === 2) return value;
   if (Array.isArray(value)) return value.map((item) => expand(item, env, depth + 1));
-  if (!isObject(value)) return value;
+  if (!isFields(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expand(item, env, depth + 1)]));
 }
 

@@ -1,4 +1,5 @@
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
+import { isWithin } from '../core/paths.js';
 import type { Policy } from './policy.js';
 
 type Layout = Pick<Policy, 'places' | 'disk'>;
@@ -7,11 +8,6 @@ type Layout = Pick<Policy, 'places' | 'disk'>;
 const PROTECTED_NAMES = ['.git', '.lcode', '.mcp.json'];
 /** Where one of these is a link, its target is as powerful. */
 const LINKABLE = [...PROTECTED_NAMES, '.git/config', '.git/hooks', '.lcode/config.toml'];
-
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 export function isInProject(realPath: string, { places }: Layout): boolean {
   return [places.project, ...places.added].some((root) => isWithin(root, realPath));

@@ -1,6 +1,6 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { isWithin } from './places.js';
+import { isWithin } from '../core/paths.js';
 import type { Policy } from './policy.js';
 import { matchesWildcard } from './wildcard.js';
 

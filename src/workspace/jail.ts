@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.js';
+import { isWithin } from '../core/paths.js';
 import { oneLine } from '../core/text.js';
 import { realPath as followLinks } from './disk.js';
 
@@ -30,14 +31,14 @@ export class Jail {
   /** Throws `UserError` if the name leads outside, be it by `..`, an absolute path or a link. */
   resolve(name: string): Place {
     const realPath = this.follow(name);
-    if (!this.roots.some((root) => isInside(root, realPath))) {
+    if (!this.roots.some((root) => isWithin(root, realPath))) {
       throw new UserError(`${name} is outside the project. Use a path inside it, relative to its root.`);
     }
     return this.placeOf(realPath);
   }
 
   placeOf(realPath: string): Place {
-    const path = isInside(this.project, realPath) ? relative(this.project, realPath) || '.' : realPath;
+    const path = isWithin(this.project, realPath) ? relative(this.project, realPath) || '.' : realPath;
     return { path: path.replaceAll(sep, '/'), realPath };
   }
 
@@ -48,11 +49,6 @@ export class Jail {
     const literal = resolve(this.project, name);
     return followLinks(existsSync(literal) ? literal : resolve(this.project, asMeant(name)));
   }
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** Models write paths as they would for a shell: padded, in quotes, or under `~`. */

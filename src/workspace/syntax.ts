@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { basename, delimiter, extname, join, parse, resolve } from 'node:path';
 import type { ParserOptions, ParserPlugin } from '@babel/parser';
 import { messageOf } from '../core/errors.js';
+import { isWithin } from '../core/paths.js';
 import { realPath } from './disk.js';
-import { isInside } from './jail.js';
 import { commandEnvironment } from './shell.js';
 
 export interface SyntaxFault {
@@ -47,8 +47,8 @@ function findPython(project: string): string | undefined {
   const name = process.platform === 'win32' ? 'python.exe' : 'python3';
   return ['.venv/bin', 'venv/bin', ...(process.env.PATH ?? '').split(delimiter)]
     .map((folder) => join(realPath(resolve(project, folder)), name))
-    .map((path) => (isInside(project, path) ? realPath(path) : path))
-    .find((path) => basename(path).startsWith('python') && existsSync(path) && !isInside(project, realPath(path)));
+    .map((path) => (isWithin(project, path) ? realPath(path) : path))
+    .find((path) => basename(path).startsWith('python') && existsSync(path) && !isWithin(project, realPath(path)));
 }
 
 const checkScript: Check = async ({ text, path }) => {

@@ -1,4 +1,4 @@
-import type { Fields } from './literal.js';
+import type { Fields } from '../../core/fields.js';
 import { squash } from './tool-names.js';
 
 /** Other agents' names for our arguments, spelt as `squash` leaves them. */

@@ -1,4 +1,5 @@
-import { type Fields, isFields, parseLiteral } from './literal.js';
+import { type Fields, isFields } from '../../core/fields.js';
+import { parseLiteral } from './literal.js';
 
 export function propertiesOf(schema: unknown): Fields {
   return isFields(schema) && isFields(schema.properties) ? schema.properties : {};

@@ -1,5 +1,5 @@
 // Arguments from other agents' tools that mean something, and so must be translated rather than dropped.
-import type { Fields } from './literal.js';
+import type { Fields } from '../../core/fields.js';
 import { bareName, squash } from './tool-names.js';
 
 const EDITOR_COMMANDS = new Map(Object.entries({ view: 'read_file', create: 'write_file', str_replace: 'edit_file' }));

@@ -1,5 +1,6 @@
 // Values as models write them: JSON, JavaScript, Python and Gemma literals. Nothing is evaluated, and unlike a
 // JSON repairer, nothing is completed or guessed. `undefined` means that the text has no one reading.
+import type { Fields } from '../../core/fields.js';
 import { Cursor } from './cursor.js';
 
 const MAX_DEPTH = 64;
@@ -10,12 +11,6 @@ const WORD = /[\w.+-]*/y;
 const PLAIN_TEXT = /[^\\"']*/y;
 const WORDS = new Map(Object.entries({ true: true, false: false, null: null, True: true, False: false, None: null }));
 const ESCAPES = new Map(Object.entries({ n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' }));
-
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** The value that is the whole of `text`. A closing bracket too many is let pass. */
 export function parseLiteral(text: string): unknown {

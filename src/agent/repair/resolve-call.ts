@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolSchema } from '../../core/conversation.js';
+import { type Fields, isFields } from '../../core/fields.js';
 import type { RawCall } from '../../core/model.js';
 import type { Tool } from '../../core/tool.js';
 import { renameArguments } from './argument-names.js';
 import { coerceFields, propertiesOf, requiredOf } from './coerce.js';
 import { nameByArguments, translateHabits } from './habits.js';
-import { type Fields, isFields, parseLiteral } from './literal.js';
+import { parseLiteral } from './literal.js';
 import { toolsNamed } from './tool-names.js';
 
 type Offered = ToolSchema & Pick<Tool, 'external'>;

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
-import { relative } from 'node:path';
 import type { Config } from '../../config/load.js';
 import type { ChangeTracker } from '../../core/changes.js';
 import type { Log } from '../../core/entry.js';
 import { UserError } from '../../core/errors.js';
 import type { Emit } from '../../core/events.js';
+import { isWithin } from '../../core/paths.js';
 import type { FileLog } from '../../sessions/file-log.js';
 import { Recorder } from '../../workspace/checkpoints/recorder.js';
 import { realPath } from '../../workspace/disk.js';
@@ -55,6 +55,6 @@ export function openHistory({ config, emit }: { config: Config; emit: Emit }): H
 
 function whyNoSnapshots({ project, env, settings }: Config): string | undefined {
   if (settings.permission_mode === 'read-only') return 'this session is read-only';
-  const way = relative(project, realPath(env.HOME || homedir()));
-  return way.split('/')[0] === '..' ? undefined : 'lcode keeps no copy of the whole home folder';
+  const holdsHome = isWithin(project, realPath(env.HOME || homedir()));
+  return holdsHome ? 'lcode keeps no copy of the whole home folder' : undefined;
 }

@@ -1,7 +1,7 @@
 import type { Config } from '../../config/load.js';
 import { UserError } from '../../core/errors.js';
+import { isWithin } from '../../core/paths.js';
 import type { Sandbox } from '../../core/sandbox.js';
-import { isWithin } from '../../permissions/places.js';
 import { placesOf } from './permissions.js';
 
 /** Nothing when the setting is off. Throws `UserError` when it is on and no sandbox starts. */

@@ -1,11 +1,10 @@
+import type { Fields } from '../../core/fields.js';
 import { type Capabilities, type ChatRequest, type Model, ModelError, type ReplyChunk } from '../../core/model.js';
 import { asModelError, incompleteReply, rejectsTools } from './errors.js';
 import type { ServedModel } from './served-model.js';
 
 /** Dense text, such as numbers or minified code, has this few. */
 const FEWEST_BYTES_PER_TOKEN = 2;
-
-type Fields = Record<string, unknown>;
 
 /** What differs between the two APIs. */
 export interface Dialect {

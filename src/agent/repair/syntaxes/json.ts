@@ -1,8 +1,10 @@
 // {"name": "read_file", "arguments": {"path": "a.txt"}}, alone or in a list: Qwen2.5, Llama 3, SmolLM2.
+
 import type { ToolSchema } from '../../../core/conversation.js';
+import { type Fields, isFields } from '../../../core/fields.js';
 import type { RawCall } from '../../../core/model.js';
 import { Cursor } from '../cursor.js';
-import { type Fields, isFields, readKey, readLiteral, readString } from '../literal.js';
+import { readKey, readLiteral, readString } from '../literal.js';
 import { fitsTool } from '../resolve-call.js';
 import type { Syntax } from '../syntax.js';
 import { toolsNamed } from '../tool-names.js';
