@@ -64,6 +64,22 @@ test('a short file that the task names comes with it, unless it is denied, hidde
   ]);
 });
 
+test.each([
+  ['a.js', 'export const a = 1;', 'export const = 1;'],
+  ['a.ts', 'let a: number;', 'let a: ;'],
+  ['tsconfig.json', '{ /* none */ }', '{ "a": }'],
+  ['a.toml', 'a = 1', 'a = = 1'],
+])('the bundle tells a sound %s from a broken one', async (path, sound, broken) => {
+  const replies = [...[sound, broken].map((content) => call('write_file', { path, content })), say('Done.')];
+  const world = await createWorld({ replies });
+  await world.lcode(['-p', 'Go.', '--auto-edit']);
+  const results = world.server.requests.at(-1).messages.filter(({ role }) => role === 'tool');
+  expect(results.map(({ content }) => /syntax error( on line 1)?/.exec(content)?.[0])).toEqual([
+    undefined,
+    'syntax error on line 1',
+  ]);
+});
+
 test('an empty write does not erase a file', async () => {
   const replies = [call('write_file', { path: 'a.txt', content: '' }), say('Done.')];
   const world = await createWorld({ files: { 'a.txt': 'work\n' }, replies });
