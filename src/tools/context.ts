@@ -25,7 +25,10 @@ export function locate(context: FileContext, name: string): { place: Place; effe
   return { place, effect: { kind: 'read', realPath: place.realPath } };
 }
 
-/** Models make up a root, as in `/app/src/main.py`. Such a path is refused, with the one that its end names. */
+/**
+ * A model's `/main.py` is the project's, if the machine has none. Models also make up a root, as in `/app/src/main.py`.
+ * That has more than one reading, so it is refused, with the path that its end names.
+ */
 export function resolvePath({ jail, aids }: FileContext, name: string): Place {
   try {
     return jail.resolve(name);
@@ -33,6 +36,7 @@ export function resolvePath({ jail, aids }: FileContext, name: string): Place {
     if (!aids.has('path-hints') || !name.startsWith('/') || name.includes('..')) throw error;
     const endings = name.split('/', 20).map((_, i, parts) => parts.slice(i + 1).join('/'));
     const meant = endings.find((ending) => ending && existsSync(join(jail.project, ending)));
+    if (meant === name.slice(1) && !existsSync(name)) return jail.resolve(meant);
     throw meant ? new UserError(`${messageOf(error)} Did you mean ${meant}?`) : error;
   }
 }

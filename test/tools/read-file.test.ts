@@ -59,6 +59,15 @@ describe('a mistyped path', () => {
     expect(await openProject(files, { without: ['path-hints'] }).read(wanted)).not.toMatch(/Did you mean/);
   });
 
+  it("takes a leading slash for the project's root, unless the machine has that path", async () => {
+    const files = { 'src/lib/parser.py': 'ours', 'dev/null': 'ours' };
+    expect(await openProject(files).read('/src/lib/parser.py')).toContain('ours');
+    expect(await openProject(files).read('/dev/null')).toMatch(/^Error:.*outside/);
+    expect(await openProject(files, { without: ['path-hints'] }).read('/src/lib/parser.py')).toMatch(
+      /^Error:.*outside/,
+    );
+  });
+
   it('suggests nothing far-fetched', async () => {
     expect(await openProject(files).read('server.py')).not.toMatch(/Did you mean/);
   });
