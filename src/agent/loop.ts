@@ -30,7 +30,7 @@ export class Loop {
     private readonly conversation: Conversation,
     private readonly job: Job,
   ) {
-    this.#coach = new Coach(conversation, job.task, job.tally);
+    this.#coach = new Coach(conversation, { ...job, runCommand: (command) => this.#runCommand(command) });
   }
 
   async run(): Promise<Stop> {
@@ -47,20 +47,19 @@ export class Loop {
   }
 
   async #step(): Promise<Stop | undefined> {
-    const { entry, faults, slip, mended } = await this.#listen();
+    const { entry, faults, slip, mended } = this.#coach.takeRewrite() ?? (await this.#listen());
     this.conversation.record(entry);
     this.job.tally.mended.push(...mended);
     const text = this.#answerSoFar + entry.text;
     this.#answerSoFar = slip ? text : '';
     if (slip) return this.#coach.afterSlip(slip);
 
-    if (entry.calls.length === 0) {
-      const accepted = await this.#coach.accepts(text, (command) => this.#runCommand(command));
-      return accepted ? { status: 'done', text } : undefined;
-    }
+    if (entry.calls.length === 0) return (await this.#coach.accepts(text)) ? { status: 'done', text } : undefined;
     const made = [];
-    for (const call of entry.calls)
+    for (const call of entry.calls) {
+      await this.#coach.beforeCall(call);
       made.push({ call, ...(await this.#run(call, entry.calls.length, faults?.get(call.id))) });
+    }
     return this.#coach.afterCalls(made);
   }
 

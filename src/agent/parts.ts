@@ -1,6 +1,7 @@
 import type { Aids } from '../core/aids.js';
 import type { ChangeTracker } from '../core/changes.js';
 import type { Effect } from '../core/effect.js';
+import type { Attachment } from '../core/entry.js';
 import type { Emit } from '../core/events.js';
 import type { Model } from '../core/model.js';
 import type { Permissions, Ruling } from '../core/permission.js';
@@ -16,6 +17,8 @@ export interface AgentParts {
   describeProject(): Promise<ProjectFacts>;
   /** The command that tests these files. */
   testCommand(changed: string[]): Promise<string | undefined>;
+  /** A short file as it is now, if the model has seen all of that. */
+  readSeen(path: string): Promise<Attachment | undefined>;
   /** Cuts a tool's text to size. */
   fitOutput(text: string, maxChars: number): Promise<string>;
   permissions: Permissions;

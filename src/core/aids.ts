@@ -12,6 +12,7 @@ export const AIDS = [
   'runaway-guard',
   'loop-guard',
   'auto-test',
+  'rewrite',
   'warm-up',
 ] as const;
 

@@ -7,6 +7,8 @@ export interface Model {
   /** The tokens that prompt and reply may fill together. `shrink` can lower it. */
   readonly window: number;
   readonly can: Capabilities;
+  /** How many parameters it has, where the server tells. */
+  readonly parameters?: number;
   /** The host that receives the conversation, when that is not this machine. */
   readonly remoteHost?: string;
   /** Streams one reply, `end` last. Throws `ModelError`, and never retries; an abort closes the connection at once. */

@@ -76,6 +76,7 @@ export function harness(replies, options = {}) {
       layout: Object.keys(files).slice(0, 5).join(' '),
     }),
     testCommand: async () => options.testCommand,
+    readSeen: async (name) => (name in files ? { name, text: files[name] } : undefined),
     fitOutput: async (text, maxChars) => text.slice(0, maxChars),
     permissions: { mode: 'yolo', check: async (effect) => options.rule?.(effect) ?? { allowed: true, by: 'policy' } },
     tracker: {

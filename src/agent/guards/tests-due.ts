@@ -8,11 +8,13 @@ const NO_RUNNER =
 const NOT_EXECUTABLE = 126;
 const NOT_FOUND = 127;
 
+export function ranTests({ name, subject, exitCode }: ResultEntry, testCommand: string): boolean {
+  return name === 'bash' && exitCode !== undefined && (subject.includes(testCommand) || RUNS_TESTS.test(subject));
+}
+
 /** Whether code has changed since the tests last ran. */
 export function testsAreDue(results: readonly ResultEntry[], testCommand: string): boolean {
-  const ranTests = ({ name, subject, exitCode }: ResultEntry): boolean =>
-    name === 'bash' && exitCode !== undefined && (subject.includes(testCommand) || RUNS_TESTS.test(subject));
-  const since = results.slice(results.findLastIndex(ranTests) + 1);
+  const since = results.slice(results.findLastIndex((result) => ranTests(result, testCommand)) + 1);
   return since.some(({ changed }) => changed?.some((path) => !PROSE.test(path)));
 }
 

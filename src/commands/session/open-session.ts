@@ -74,6 +74,7 @@ async function assemble(options: SessionOptions, features: Feature[], close: () 
       return { root: project, platform: process.platform, ...description, testCommand };
     },
     testCommand: (changed) => workspace.testCommand(changed),
+    readSeen: (path) => workspace.readSeen(path),
     fitOutput: (text, maxChars) => workspace.fitOutput(text, maxChars),
     permissions: openPermissions({ config, ask, sandboxed: Boolean(sandbox) }),
     tracker: history.tracker,

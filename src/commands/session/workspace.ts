@@ -14,6 +14,7 @@ import { Jobs } from '../../tools/jobs.js';
 import type { Reader } from '../../tools/listing.js';
 import { readNamedFiles } from '../../tools/named-files.js';
 import { readFileTool, readPlace } from '../../tools/read-file.js';
+import { readSeen } from '../../tools/read-seen.js';
 import { writeFileTool } from '../../tools/write-file.js';
 import { describeProject, type ProjectDescription } from '../../workspace/describe.js';
 import { statOf } from '../../workspace/files.js';
@@ -35,6 +36,7 @@ export interface Workspace extends Feature {
   attach(name: string, signal: AbortSignal, maxChars?: number): Promise<Attachment | undefined>;
   /** The short files that a task names without an `@`. */
   attachNamed(task: string, reader: Reader): Promise<Attachment[]>;
+  readSeen(path: string): Promise<Attachment | undefined>;
   describe(): Promise<ProjectDescription>;
   /** `changed` are paths relative to the project. They pick the package and the language where there are several. */
   testCommand(changed?: readonly string[]): Promise<string | undefined>;
@@ -66,6 +68,7 @@ export function openWorkspace({ config, aids, sandbox }: { config: Config; aids:
     commands: () => [processes.jobs.slashCommand()],
     attach: (name, signal, maxChars = ATTACHMENT_CHARS) => attach(files, name, signal, maxChars),
     attachNamed: async (task, reader) => (aids.has('named-files') ? readNamedFiles(files, task, reader) : []),
+    readSeen: (path) => readSeen(files, path),
     describe: () => describeProject(project),
     testCommand: async (changed) => settings.test_command ?? findTestCommand(project, changed),
     fitOutput: (text, maxChars) => files.saved.fit(text, maxChars),

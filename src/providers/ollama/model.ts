@@ -39,6 +39,7 @@ export interface OllamaModelOptions {
 export class OllamaModel implements Model {
   readonly name: string;
   readonly can: Capabilities;
+  readonly parameters?: number;
   readonly remoteHost?: string;
   #load: Load;
   #shrunk = false;
@@ -50,6 +51,7 @@ export class OllamaModel implements Model {
     const has = (capability: string): boolean => shown.capabilities?.includes(capability) ?? false;
     this.name = name;
     this.can = { tools: has('tools'), thinking: has('thinking'), vision: has('vision'), formatWithTools: true };
+    this.parameters = Number(shown.model_info?.['general.parameter_count']) || undefined;
     this.remoteHost = shown.remote_host ?? (isLoopback(api.url) ? undefined : new URL(api.url).host);
     this.#load = { ...load, window: Math.min(load.window, trainedWindow(shown) ?? load.window) };
   }

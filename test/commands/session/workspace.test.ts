@@ -24,3 +24,14 @@ it('prefers the test command of the settings', async () => {
     'just test',
   );
 });
+
+it('gives a short file for a rewrite only while the model knows all of it', async () => {
+  const p = openProject({ 'a.txt': '\uFEFFone\r\ntwo\r\n', 'long.txt': 'line\n'.repeat(401) });
+  expect(await p.workspace.readSeen('a.txt')).toBeUndefined();
+  for (const name of ['a.txt', 'long.txt']) await p.workspace.attach(name, p.context.signal);
+  expect(await p.workspace.readSeen('./a.txt')).toEqual({ name: 'a.txt', text: 'one\ntwo' });
+  await p.workspace.runCommand('echo three >> a.txt', p.context);
+  for (const name of ['a.txt', 'long.txt', '../outside.txt', '.']) {
+    expect(await p.workspace.readSeen(name)).toBeUndefined();
+  }
+});
