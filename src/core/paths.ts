@@ -5,3 +5,9 @@ export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
+
+/** What `/a/b/c` may stand for if its root is made up: `a/b/c`, `b/c` and `c`. */
+export function endingsOf(path: string): string[] {
+  const parts = path.split('/', 20);
+  return parts.map((_, index) => parts.slice(index + 1).join('/')).filter(Boolean);
+}

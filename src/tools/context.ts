@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Aids } from '../core/aids.js';
 import type { ReadEffect } from '../core/effect.js';
 import { messageOf, UserError } from '../core/errors.js';
+import { endingsOf } from '../core/paths.js';
 import type { Jail, Place } from '../workspace/jail.js';
 import type { SavedOutput } from '../workspace/saved-output.js';
 import type { SeenFiles } from '../workspace/seen-files.js';
@@ -34,8 +35,7 @@ export function resolvePath({ jail, aids }: FileContext, name: string): Place {
     return jail.resolve(name);
   } catch (error) {
     if (!aids.has('path-hints') || !name.startsWith('/') || name.includes('..')) throw error;
-    const endings = name.split('/', 20).map((_, i, parts) => parts.slice(i + 1).join('/'));
-    const meant = endings.find((ending) => ending && existsSync(join(jail.project, ending)));
+    const meant = endingsOf(name).find((ending) => existsSync(join(jail.project, ending)));
     if (meant === name.slice(1) && !existsSync(name)) return jail.resolve(meant);
     throw meant ? new UserError(`${messageOf(error)} Did you mean ${meant}?`) : error;
   }

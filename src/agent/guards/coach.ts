@@ -89,7 +89,11 @@ export class Coach {
       if (verdict === 'warn') this.#tell({ text: LOOP_WARNING });
     }
     if (made.some(({ invalid }) => invalid)) this.#demandCall();
-    if (verdicts.every((each) => each === 'redone') || this.#retestsForNothing()) this.#owed = [ANSWER];
+    if (verdicts.every((each) => each === 'redone')) this.#owed = [ANSWER];
+    if (this.#retestsForNothing()) {
+      this.#owed = [ANSWER];
+      this.#tell({ text: 'What did you change in the code?' });
+    }
     // A model that cannot get an edit right can often write the file whole.
     if (verdict === 'fails-again') this.#demandCall(last?.call.name);
     if (last) await this.#rewriteIfBotched(last);
@@ -108,7 +112,7 @@ export class Coach {
 
   /** A tiny model seldom gets as far as an answer, so its changes are tested as they come. */
   async #rewriteIfBotched({ call, result, mended }: MadeCall): Promise<void> {
-    if (result.changed) await this.#rewriter.afterChange(call);
+    await this.#rewriter.afterCall(call, result);
     const { path } = this.#rewriter;
     const { signal } = this.request;
     if (!path || result.outcome === 'refused' || signal.aborted) return;

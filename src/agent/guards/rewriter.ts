@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { ToolCall } from '../../core/conversation.js';
-import type { Attachment } from '../../core/entry.js';
+import type { Attachment, ResultEntry } from '../../core/entry.js';
+import { endingsOf, isWithin } from '../../core/paths.js';
 import type { Conversation } from '../conversation.js';
 import { newCallId } from '../interpret.js';
 import { askForWholeFile } from '../stream/whole-file.js';
@@ -12,6 +13,8 @@ const MAX_REWRITES = 2;
 const CHANGES_A_FILE = ['edit_file', 'write_file'];
 /** Told to get the tests to pass, a model would write them anew without their assertions. */
 const TEST_FILE = /(?:^|[/._-])(?:tests?|spec)[/._-]/i;
+
+const pathOf = (call: ToolCall): string => String(call.arguments.path);
 
 /** A tiny model botches a change as a tool call that it gets right as a block of code, so it is asked again that way. */
 export class Rewriter {
@@ -38,10 +41,11 @@ export class Rewriter {
     this.#isNew = false;
   }
 
-  async afterChange(call: ToolCall): Promise<void> {
+  async afterCall(call: ToolCall, { changed, outcome }: ResultEntry): Promise<void> {
     if (this.#file) return;
-    this.#file = await this.#fileOf(call);
-    this.#isNew = true;
+    this.#isNew = Boolean(changed);
+    if (changed) this.#file = await this.#fileOf(call);
+    else if (outcome === 'failed') this.#file = await this.#fileOf(call, this.#withoutMadeUpRoot(pathOf(call)));
   }
 
   /** The call that writes the file anew, if the model comes up with a new text. */
@@ -60,12 +64,20 @@ export class Rewriter {
     return call;
   }
 
-  async #fileOf({ name, arguments: { path } }: ToolCall): Promise<Attachment | undefined> {
+  async #fileOf(call: ToolCall, path = pathOf(call)): Promise<Attachment | undefined> {
     const { aids, model, readSeen } = this.conversation.parts;
     const applies = aids.has('rewrite') && (model().parameters ?? Infinity) < TINY_PARAMETERS;
-    const file = applies && CHANGES_A_FILE.includes(name) ? await readSeen(String(path)) : undefined;
+    const file = applies && CHANGES_A_FILE.includes(call.name) ? await readSeen(path) : undefined;
     const suits = file && !file.text.includes('```') && !TEST_FILE.test(file.name) && this.#taskStandsAlone(file.name);
     return suits ? file : undefined;
+  }
+
+  /** The `a.py` of the task, for the model's `/home/user/a.py`. No hint talks it out of that. */
+  #withoutMadeUpRoot(path: string): string {
+    const { task, conversation } = this;
+    if (!path.startsWith('/') || isWithin(conversation.parts.project, path) || task.includes(posix.dirname(path)))
+      return path;
+    return endingsOf(path).find((ending) => task.includes(ending)) ?? path;
   }
 
   /** The model will see nothing but the task and the file, so the task must not lean on what else the user has said. */

@@ -7,13 +7,11 @@ import { Waiting } from './waiting.js';
 
 const SYSTEM =
   'You edit files. Reply with the whole updated file in one code block, and nothing else. Change only what is asked.';
-/** Without an example, a tiny model adds usage notes and code that nobody asked for. */
+const EXAMPLE_FILE = { name: 'run.sh', text: 'start() {\n  echo up\n}' };
+/** Without an example, a tiny model adds usage notes. Without one that adds code, it answers with the new code alone. */
 const EXAMPLE: Message[] = [
-  {
-    role: 'user',
-    content: turn({ name: 'run.sh', text: 'cd build\nmake\necho done' }, 'Run make with the flag -s.'),
-  },
-  { role: 'assistant', content: fenced('cd build\nmake -s\necho done') },
+  { role: 'user', content: turn(EXAMPLE_FILE, 'Add a function stop that prints down.') },
+  { role: 'assistant', content: fenced(`${EXAMPLE_FILE.text}\n\nstop() {\n  echo down\n}`) },
 ];
 const FIRST_BLOCK = /^```.*\n([\s\S]*?)^```/m;
 /** What a file may grow by. Its own length counts a token for every two characters. */

@@ -105,6 +105,17 @@ test.each([
   ]);
 });
 
+test.each([
+  ['/home/user/n.py', TASK, RIGHT],
+  ['/backup/n.py', 'Put a fixed n.py in /backup.', OLD],
+  ['/project/copy/n.py', TASK, OLD],
+  ['/home/user/n.py', 'Fix two.', OLD],
+])('a failed change to %s, for the task "%s", reaches n.py only if the root is made up', async (path, task, text) => {
+  const h = tiny([call('write_file', { path }), block(RIGHT), done]);
+  await h.ask(task);
+  expect(h.files['n.py']).toBe(text);
+});
+
 describe('there is no rewrite', () => {
   test.each([
     ['for a larger model', write(OLD), { model: { parameters: 4e9 } }],
