@@ -1,42 +1,40 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { quickStart } from './quick-start.js';
+import { adaptLibraries } from './adapt-libraries.js';
 
-const { version, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-// Imported but never called: React's developer tools by Ink, and pictures by marked-terminal.
-const withoutUnused = {
-  name: 'without-unused',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(react-devtools-core|terminal-image)$/ }, ({ path }) => ({
-      path,
-      namespace: 'empty',
-    }));
-    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
-  },
-};
+// CommonJS, because Node can keep the compiled code of a script, but not of a module.
+function bundle(entryPoints, define) {
+  return build({
+    entryPoints,
+    outdir: 'dist',
+    bundle: true,
+    minify: true,
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    legalComments: 'external',
+    define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': 'bundleUrl', ...define },
+    banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
+    plugins: [adaptLibraries],
+    logLevel: 'warning',
+  });
+}
+
+/** One character beyond ASCII would double the text's size in memory. esbuild escapes all but those in patterns. */
+function asAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { cli: 'src/cli.ts', keeper: 'src/provision/keeper.ts' },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  minify: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  legalComments: 'external',
-  external: Object.keys(dependencies),
-  define: {
-    'process.env.NODE_ENV': '"production"',
+await bundle({ main: 'src/cli/main.ts' }, { LCODE_VERSION: JSON.stringify(version) });
+// Wrapped here, as that would copy it at each start.
+const main = `(function(module,require,__filename){${asAscii(readFileSync('dist/main.js', 'utf8'))}})`;
+writeFileSync('dist/main.js', main);
 
-    LCODE_VERSION: JSON.stringify(version),
-  },
-  // Bundled CommonJS packages still require Node's own modules.
-  banner: {
-    js: "import{createRequire as createBundleRequire}from'node:module';const require=createBundleRequire(import.meta.url);",
-  },
-  plugins: [quickStart, withoutUnused],
-  logLevel: 'warning',
-});
+const digest = createHash('sha256').update(main).digest('hex').slice(0, 16);
+await bundle({ cli: 'src/cli.ts', keeper: 'src/provision/keeper.ts' }, { LCODE_BUILD: JSON.stringify(digest) });
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');

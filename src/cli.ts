@@ -1,9 +1,14 @@
 #!/usr/bin/env node
-import module from 'node:module';
 import { join } from 'node:path';
+import { loadCompiled } from './cli/compiled-code.js';
+import { packageFile } from './commands/package-file.js';
 import { userPaths } from './config/paths.js';
 
-// From Node 22, compiled code is kept between runs. That has to be switched on before the code loads.
-const node: { enableCompileCache?(folder: string): unknown } = module as object;
-node.enableCompileCache?.(join(userPaths().cache, 'compiled'));
-await import('./cli/main.js');
+// `-p` has its own, so that it need not load the REPL's code. A wrong guess only costs time.
+const face = process.argv.includes('-p') || process.argv.includes('--print') ? 'print' : 'repl';
+const { exports, keep } = loadCompiled<typeof import('./cli/main.js')>({
+  file: packageFile('dist/main.js'),
+  build: LCODE_BUILD,
+  cache: join(userPaths().cache, `compiled-${face}`),
+});
+void exports.main({ afterSession: keep });

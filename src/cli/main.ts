@@ -4,26 +4,32 @@ import { oneLine, stripControls } from '../core/text.js';
 import { declareSession } from './session.js';
 import { declareSubcommands } from './subcommands.js';
 
-const program = new Command('lcode')
-  .description('A terminal coding agent for local models.')
-  .version(LCODE_VERSION)
-  .enablePositionalOptions()
-  .exitOverride()
-  .configureOutput({ outputError: (text, write) => write(`lcode: ${oneLine(text.replace('error: ', ''), 300)}\n`) });
-declareSession(program);
-declareSubcommands(program);
+/** Runs the command line, and exits. `afterSession` is called when the REPL or `-p` has ended well. */
+export async function main({ afterSession }: { afterSession(): void }): Promise<void> {
+  const program = new Command('lcode')
+    .description('A terminal coding agent for local models.')
+    .version(LCODE_VERSION)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(`lcode: ${oneLine(text.replace('error: ', ''), 300)}\n`) })
+    .hook('postAction', (root, command) => {
+      if (command === root && process.exitCode === 0) afterSession();
+    });
+  declareSession(program);
+  declareSubcommands(program);
 
-// A reader that has gone, such as `head`, is no fault of ours.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  // A reader that has gone, such as `head`, is no fault of ours.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else if (error instanceof UserError || codeOf(error)?.match(/^E[A-Z]+$/)) {
-    console.error(`lcode: ${stripControls((error as Error).message)}`);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
-  } else throw error;
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else if (error instanceof UserError || codeOf(error)?.match(/^E[A-Z]+$/)) {
+      console.error(`lcode: ${stripControls((error as Error).message)}`);
+      process.exitCode = error instanceof UsageError ? 2 : 1;
+    } else throw error;
+  }
+  // Once all is written, nothing that a library left open may keep lcode running.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 }
-// Once all is written, nothing that a library left open may keep lcode running.
-process.stdout.write('', () => process.stderr.write('', () => process.exit()));

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 
-// Every chunk of the bundle lies directly in `dist/`. As source, this file lies one level deeper.
+// The bundle lies directly in `dist/`. As source, this file lies one level deeper.
 const PACKAGE_ROOT = new URL(import.meta.url.endsWith('.ts') ? '../../' : '../', import.meta.url);
 
 /** The path of a file that ships beside the bundle, such as `models.toml`. */

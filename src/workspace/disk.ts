@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, parse, resolve } from 'node:path';
+import { attempt } from '../core/errors.js';
 
 const MAX_LINKS = 40;
 const MAX_PATH = process.platform === 'darwin' ? 1000 : 4000;
@@ -10,14 +11,6 @@ const UNRESOLVED = resolve('/(a path that cannot be followed)');
 
 /** A name that is not UTF-8 comes back changed, and then names another file. */
 const isGarbled = (name: string) => name.includes('\uFFFD');
-
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * Where an absolute path leads, also through a link whose target does not exist yet. `link/..` is the target's parent.

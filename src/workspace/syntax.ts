@@ -52,7 +52,7 @@ function findPython(project: string): string | undefined {
 }
 
 const checkScript: Check = async ({ text, path }) => {
-  const babel = await import('./babel.js');
+  const babel = await import('@babel/parser');
   const typescript: ParserPlugin = ['typescript', { dts: /\.d\.[cm]?ts$/i.test(path) }];
   const dialect: ParserPlugin[] = /\.[cm]?ts$/i.test(path)
     ? [typescript]
@@ -73,7 +73,7 @@ const checkJson: Check = async ({ text, path }) => {
   const strict = faultOf(() => JSON.parse(text));
   if (!strict) return undefined;
   // As JavaScript, it may have comments and trailing commas, and its errors have line numbers.
-  const { parseExpression } = await import('./babel.js');
+  const { parseExpression } = await import('@babel/parser');
   const lenient = faultOf(() => parseExpression(text));
   if (lenient || JSON_WITH_COMMENTS.test(path)) return lenient;
   const position = /at position (\d+)/.exec(strict.message)?.[1];

@@ -11,7 +11,7 @@ type Body = string | AsyncIterable<Uint8Array>;
 
 /** Built on `node:http`, because `fetch` gives up after five minutes of silence and a slow model can take longer. */
 export function ollamaApi(url: string): OllamaApi {
-  // Required, not imported: an import evaluates every export, which loads Node's whole `fetch` and slows the start.
+  // Loading TLS for a server that has none would slow the start.
   const scheme = url.startsWith('https:') ? 'node:https' : 'node:http';
   const { request }: typeof import('node:http') = createRequire(import.meta.url)(scheme);
 
