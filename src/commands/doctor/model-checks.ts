@@ -44,7 +44,7 @@ async function* withModel(config: Config, more: (model: Model) => Promise<Findin
   try {
     const { model, close } = await connect(config, () => {}, AbortSignal.timeout(CONNECT_TIMEOUT_MS));
     const { name, can, remoteHost } = model;
-    const abilities = Object.keys(can).filter((ability) => can[ability as keyof typeof can]);
+    const abilities = (['tools', 'thinking', 'vision'] as const).filter((ability) => can[ability]);
     yield can.tools
       ? {
           check: 'Model',
