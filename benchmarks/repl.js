@@ -70,7 +70,7 @@ async function timeToPrompt(program) {
     await terminal.until('§');
     return performance.now() - began;
   } finally {
-    // Node saves its compiled code only on an orderly exit, which is how people leave.
+    // Compiled code is kept only on an orderly exit, which is how people leave.
     terminal.pty.kill('SIGTERM');
     await terminal.exited;
   }

@@ -4,6 +4,9 @@ import { oneLine, stripControls } from '../core/text.js';
 import { declareSession } from './session.js';
 import { declareSubcommands } from './subcommands.js';
 
+/** A status above 128 is that of a signal, which is how a closed terminal ends a session. */
+const endedWell = (status: number): boolean => status === 0 || status > 128;
+
 /** Runs the command line, and exits. `afterSession` is called when the REPL or `-p` has ended well. */
 export async function main({ afterSession }: { afterSession(): void }): Promise<void> {
   const program = new Command('lcode')
@@ -13,7 +16,7 @@ export async function main({ afterSession }: { afterSession(): void }): Promise<
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(`lcode: ${oneLine(text.replace('error: ', ''), 300)}\n`) })
     .hook('postAction', (root, command) => {
-      if (command === root && process.exitCode === 0) afterSession();
+      if (command === root && endedWell(Number(process.exitCode))) afterSession();
     });
   declareSession(program);
   declareSubcommands(program);

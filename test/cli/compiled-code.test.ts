@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { loadCompiled } from '../../src/cli/compiled-code.js';
 import { say } from '../support/fake-ollama.js';
 import { tempFolder, writeFiles } from '../support/folders.js';
+import { startRepl } from '../support/repl.js';
 import { createWorld } from '../support/world.js';
 
 test("a new build of the same length does not run the old one's code", () => {
@@ -36,6 +37,13 @@ test('the code is kept by the first session that ends well, and made again only 
   truncateSync(cache, 1000);
   await run();
   expect(readFileSync(cache).length).toBeGreaterThan(1000);
+});
+
+test.each(['SIGHUP', 'SIGTERM'])('a REPL that is left by %s keeps its code too', async (signal) => {
+  const { world, repl } = await startRepl();
+  repl.pty.kill(signal);
+  await repl.exited;
+  expect(existsSync(join(world.home, '.cache/lcode/compiled-repl'))).toBe(true);
 });
 
 test('a cache that can be neither read nor written is done without', async () => {
