@@ -49,6 +49,9 @@ async function request(task, { warm, maxSteps }) {
   await fetch(`http://${host}/api/generate`, { method: 'POST', body: JSON.stringify({ model, keep_alive: 0 }) });
   await sleep(1000);
   const home = mkdtempSync(join(root, 'home-'));
+  // Nobody is asked, and a small model makes up addresses to fetch.
+  mkdirSync(join(home, '.config/lcode'), { recursive: true });
+  writeFileSync(join(home, '.config/lcode/config.toml'), 'web = "off"\n');
   const flags = ['--context', '8k', '--max-steps', `${maxSteps}`, '--yolo', ...(warm ? [] : ['--without', 'warm-up'])];
   const env = { PATH: process.env.PATH, HOME: home, OLLAMA_HOST: host, LCODE_MODEL: model };
   log = '';
