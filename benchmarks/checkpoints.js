@@ -1,5 +1,5 @@
 // What checkpoints add to a command and to the first request, and how long a long session takes to resume.
-//   node benchmarks/checkpoints.js [--files 2000,20000] [--messages 2500,5000,10000] [--runs 5]
+//   node benchmarks/checkpoints.js [--files 2000,20000] [--messages 2500,5000,10000] [--ignored-mb 1000] [--runs 5]
 // The built lcode runs in a scratch home against a scripted server on loopback, which notes when requests arrive.
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
@@ -16,11 +16,13 @@ const { values: options } = parseArgs({
   options: {
     files: { type: 'string', default: '2000,20000' },
     messages: { type: 'string', default: '2500,5000,10000' },
+    'ignored-mb': { type: 'string', default: '1000' },
     runs: { type: 'string', default: '5' },
   },
 });
 const RUNS = Number(options.runs);
 const FILE_BYTES = 4000;
+const UPLOADS = 2000;
 const FILES_PER_FOLDER = 20;
 
 const root = mkdtempSync(join(tmpdir(), 'lcode-checkpoints-'));
@@ -57,23 +59,34 @@ async function run({ project, home }, replies, flags = []) {
   return arrivals.map(({ ms }, index) => ms - (arrivals[index - 1]?.ms ?? began));
 }
 
-function makeProject(files) {
-  const project = mkdtempSync(join(root, 'project-'));
+function writeSources(top, files) {
   for (let n = 0; n < files; n++) {
     const group = Math.floor(n / FILES_PER_FOLDER);
-    const folder = join(project, `part-${group % 30}`, `group-${group}`);
+    const folder = join(top, `part-${group % 30}`, `group-${group}`);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, `file-${n}.txt`), randomBytes(FILE_BYTES / 2).toString('hex'));
   }
-  writeFileSync(join(project, '.gitignore'), 'dist/\n*.log\n');
+}
+
+/** With `ignoredMb`, it also has a database of a quarter of that, 2,000 uploads of the rest, and installed packages. */
+function makeProject(files, ignoredMb = 0) {
+  const project = mkdtempSync(join(root, 'project-'));
+  writeSources(project, files);
+  writeFileSync(join(project, '.gitignore'), 'dist/\n*.log\n*.db\nuploads/\nnode_modules/\n');
+  if (!ignoredMb) return project;
+  writeSources(join(project, 'node_modules'), files);
+  writeFileSync(join(project, 'dev.db'), randomBytes(ignoredMb * 250_000));
+  mkdirSync(join(project, 'uploads'));
+  for (let n = 0; n < UPLOADS; n++)
+    writeFileSync(join(project, `uploads/${n}`), randomBytes((ignoredMb * 750_000) / UPLOADS));
   return project;
 }
 
 const newHome = () => mkdtempSync(join(root, 'home-'));
 
 /** Each step holds one command and two snapshots, the one before it and the one after. */
-async function measureCheckpoints(files) {
-  const project = makeProject(files);
+async function measureCheckpoints(files, ignoredMb) {
+  const project = makeProject(files, ignoredMb);
   const samples = { firstRequest: [], firstStep: [], laterStep: [], nextProcess: [] };
   for (let n = 0; n < RUNS; n++) {
     const place = { project, home: newHome() };
@@ -113,9 +126,13 @@ try {
   row('Files', 'First model request', 'First command', 'A later command', 'First command of the next lcode');
   row(...Array(5).fill('---'));
   const empty = await measureCheckpoints(0);
-  for (const files of [0, ...options.files.split(',').map(Number)]) {
-    const measured = files === 0 ? empty : await measureCheckpoints(files);
-    row(files, ...Object.keys(empty).map((name) => against(measured[name], empty[name])));
+  const sizes = [0, ...options.files.split(',').map(Number)].map((files) => [files, 0]);
+  for (const [files, ignoredMb] of [...sizes, [sizes.at(-1)[0], Number(options['ignored-mb'])]]) {
+    const measured = files === 0 ? empty : await measureCheckpoints(files, ignoredMb);
+    row(
+      ignoredMb ? `${files}, and ${ignoredMb} MB ignored` : files,
+      ...Object.keys(empty).map((name) => against(measured[name], empty[name])),
+    );
   }
   console.log(
     '\nA command takes two snapshots. The model answers at once here, so the first command waits for the copy.\n',

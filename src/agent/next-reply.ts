@@ -9,6 +9,8 @@ import type { Conversation } from './conversation.js';
 import { type Reply, streamReply } from './stream/reply.js';
 
 const MAX_RETRIES = 4;
+/** With backoff, that gives a server some twenty seconds to come back. */
+const MAX_OUTAGES = 5;
 const MAX_OVERFLOWS = 3;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 120_000;
@@ -24,6 +26,7 @@ interface Options {
 export async function nextReply(conversation: Conversation, { emit, signal, ...changes }: Options): Promise<Reply> {
   const warn = (text: string): void => emit({ type: 'notice', level: 'warning', text });
   let retries = 0;
+  let outages = 0;
   let overflows = 0;
   while (true) {
     const request = { ...(await makeRoom(conversation, signal)), ...changes };
@@ -36,7 +39,10 @@ export async function nextReply(conversation: Conversation, { emit, signal, ...c
       emit({ type: 'discard' });
       const model = conversation.parts.model();
       if (error.kind === 'transient' && retries < MAX_RETRIES) await backOff(error, ++retries, emit, signal);
-      else if (error.kind === 'overflow' && overflows++ < MAX_OVERFLOWS) {
+      else if (error.kind === 'unreachable' && outages < MAX_OUTAGES) {
+        await model.restartServer?.(signal);
+        await backOff(error, ++outages, emit, signal);
+      } else if (error.kind === 'overflow' && overflows++ < MAX_OVERFLOWS) {
         // The estimate was too low. Raising it makes the next round compact.
         conversation.meter.learn(bytesOf(request), Math.max(model.window, conversation.tokens(request) * 1.2));
       } else if (error.kind === 'out-of-memory') {

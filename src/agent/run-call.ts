@@ -4,6 +4,7 @@ import type { ToolCall } from '../core/conversation.js';
 import type { Effect } from '../core/effect.js';
 import type { ResultEntry } from '../core/entry.js';
 import { ArgumentsError, messageOf, UserError } from '../core/errors.js';
+import type { Ruling } from '../core/permission.js';
 import { oneLine, stripControls } from '../core/text.js';
 import type { PreparedCall, RunContext, Tool } from '../core/tool.js';
 import type { AgentParts } from './parts.js';
@@ -26,6 +27,8 @@ export interface CallOutcome {
   invalid: boolean;
 }
 
+class Refused extends Error {}
+
 /** Prepares a call, gets it approved and runs it. Whatever happens, the call gets a result. */
 export async function runCall(call: ToolCall, context: CallContext): Promise<CallOutcome> {
   const { parts, maxChars, signal } = context;
@@ -46,12 +49,16 @@ export async function runCall(call: ToolCall, context: CallContext): Promise<Cal
 
 async function approveAndRun({ effect, run }: PreparedCall, context: CallContext): Promise<Ending> {
   const { parts, signal } = context;
-  const ruling = await parts.permissions.check(effect, signal);
-  if (!ruling.allowed) {
+  const insist = (ruling: Ruling): Ruling => {
+    if (ruling.allowed) return ruling;
     parts.audit(effect, ruling);
-    return { outcome: 'refused', text: `Error: ${ruling.reason}`, summary: ruling.reason };
-  }
-  const findChanges = await parts.tracker.watch(effect, signal);
+    throw new Refused(ruling.reason);
+  };
+  let ruling = insist(await parts.permissions.check(effect, signal));
+  const confirm = async (reason: string, always?: string): Promise<void> => {
+    ruling = insist(await parts.permissions.confirm({ effect, reason, always }, signal));
+  };
+  const findChanges = await parts.tracker.watch(effect, { signal, confirm });
   let ending: Ending;
   try {
     signal.throwIfAborted();
@@ -91,6 +98,7 @@ function failure(error: unknown, signal: AbortSignal): Ending {
   if (signal.aborted)
     return { outcome: 'interrupted', text: 'Error: interrupted by the user.', summary: 'interrupted' };
   const message = messageOf(error);
+  if (error instanceof Refused) return { outcome: 'refused', text: `Error: ${message}`, summary: message };
   const summary = oneLine(message.split('\n')[0] ?? '', 200);
   return { outcome: 'failed', text: `Error: ${message}`, summary, invalid: error instanceof ArgumentsError };
 }

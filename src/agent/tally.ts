@@ -1,6 +1,7 @@
 import type { Aid } from '../core/aids.js';
 import type { Outcome, ResultEntry } from '../core/entry.js';
 import type { Usage } from '../core/model.js';
+import { currentTestRun } from '../core/results.js';
 
 export type Stop = Pick<Outcome, 'status' | 'reason'> & { text?: string };
 
@@ -18,6 +19,7 @@ export class Tally {
 
   outcome({ status, reason, text = '' }: Stop): Outcome {
     const { results } = this;
+    const run = currentTestRun(results);
     return {
       status,
       text,
@@ -26,6 +28,7 @@ export class Tally {
       commands: results.flatMap(({ subject, exitCode }) =>
         exitCode === undefined ? [] : [{ command: subject, exitCode }],
       ),
+      tests: run ? (run.tests.passed ? 'passed' : 'failed') : 'not_run',
       usage: this.#usage,
       steps: this.steps,
       toolErrors: results.filter(({ outcome }) => outcome === 'failed').length,

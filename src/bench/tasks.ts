@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
+import { decodeText } from '../core/encoding.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { fingerprint, listFiles } from './files.js';
@@ -92,7 +93,7 @@ function loadTask(folder: string): Task {
 
 function readManifest(path: string): z.output<typeof manifest> {
   try {
-    return manifest.parse(parse(new TextDecoder().decode(readFileSync(path)).replaceAll('\r\n', '\n')));
+    return manifest.parse(parse(decodeText(readFileSync(path)).replaceAll('\r\n', '\n')));
   } catch (error) {
     const fault = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
     throw new UsageError(

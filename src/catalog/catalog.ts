@@ -72,6 +72,8 @@ export function ownName(key: string): string {
     .replace(/[^\w.]+/g, '-')}`.slice(0, 80);
 }
 
+export const isOwnName = (name: string): boolean => /^lcode-/i.test(name);
+
 /** The name of a model's text-only variant. */
 export function variantName(catalog: Catalog, name: string): string {
   return ownName(findModel(catalog, name)?.key ?? name);

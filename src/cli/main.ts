@@ -21,8 +21,12 @@ export async function main({ afterSession }: { afterSession(): void }): Promise<
   declareSession(program);
   declareSubcommands(program);
 
-  // A reader that has gone, such as `head`, is no fault of ours.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  let writeError: Error | undefined;
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error) => {
+    // A reader that has gone, such as `head` or a closed terminal, is no fault of ours.
+    if (codeOf(error) !== 'EPIPE' && !process.stdout.isTTY) writeError ??= error;
+  });
 
   try {
     await program.parseAsync();
@@ -34,5 +38,9 @@ export async function main({ afterSession }: { afterSession(): void }): Promise<
     } else throw error;
   }
   // Once all is written, nothing that a library left open may keep lcode running.
-  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+  await new Promise((written) => process.stdout.write('', () => setImmediate(written)));
+  if (writeError) process.exitCode ||= 1;
+  process.stderr.write(writeError ? `lcode: The output could not be written: ${writeError.message}\n` : '', () =>
+    process.exit(),
+  );
 }

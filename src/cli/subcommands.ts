@@ -77,6 +77,12 @@ function declareUndo(program: Command): void {
         ),
       );
   }
+  program
+    .command('recover [step]')
+    .description('get back the files that a request, an undo or a redo replaced')
+    .action(
+      action(async (step?: string) => (await import('../commands/undo.js')).recoverCommand(await config(), step)),
+    );
 }
 
 function declareMcp(program: Command): void {

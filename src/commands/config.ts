@@ -5,20 +5,21 @@ import { type ConfigInput, loadConfig, projectSettingsPath, userSettingsPath } f
 import { userPaths } from '../config/paths.js';
 import { type SettingKey, settingsSchema } from '../config/settings.js';
 import { unsetSetting, writeSetting } from '../config/settings-file.js';
+import { hideLogins } from '../core/hosts.js';
 import { oneLine, stripControls } from '../core/text.js';
 
 /** Lists each setting, its value and where that came from. */
 export async function showConfigCommand(input: ConfigInput): Promise<number> {
-  const { settings, sources, paths, project, trusted, ollamaUrl } = loadConfig(input);
+  const { settings, sources, paths, project, trusted, ollama } = loadConfig(input);
   const rows = (Object.keys(settingsSchema.shape) as SettingKey[]).map((key) => {
     const value = settings[key];
-    const assignment = value === undefined ? key : oneLine(stringify({ [key]: value }), 1000);
+    const assignment = value === undefined ? key : assignmentOf(key, value);
     return `${assignment.padEnd(38)} # ${sources[key] ?? (value === undefined ? 'not set' : 'default')}`;
   });
   const ignored = !trusted && existsSync(projectSettingsPath(project));
   const footer = [
     `Your settings: ${userSettingsPath(paths)}`,
-    `Ollama: ${ollamaUrl}`,
+    `Ollama: ${ollama.url}`,
     `This project is ${trusted ? 'trusted' : 'not trusted'}${ignored ? ', so its .lcode/config.toml is ignored' : ''}.`,
   ];
   console.log(stripControls([...rows, '', ...footer].join('\n')));
@@ -32,7 +33,7 @@ export async function setConfigCommand(name: string, text: string): Promise<numb
   const readings = [asToml(text), text, [text], text.split(/\s*,\s*/)];
   const value = readings.find((reading) => settingsSchema.shape[key].safeParse(reading).success) ?? text;
   writeSetting(path, key, value);
-  console.log(stripControls(`Set ${stringify({ [key]: value }).trim()} in ${path}.`));
+  console.log(stripControls(`Set ${assignmentOf(key, value)} in ${path}.`));
   return 0;
 }
 
@@ -42,6 +43,8 @@ export async function unsetConfigCommand(name: string): Promise<number> {
   console.log(stripControls(removed ? `Removed ${name} from ${path}.` : `${name} was not set in ${path}.`));
   return 0;
 }
+
+const assignmentOf = (key: string, value: unknown): string => oneLine(hideLogins(stringify({ [key]: value })), 1000);
 
 function asToml(text: string): unknown {
   try {

@@ -26,7 +26,7 @@ interface Report {
 }
 
 export async function modelsCommand(config: Config, names: string[], { json = false } = {}): Promise<number> {
-  const api = ollamaApi(config.ollamaUrl);
+  const api = ollamaApi(config.ollama);
   // The catalog is worth showing even where the server will not start.
   const release = await holdManagedServer(config).catch(() => undefined);
   const [capacity, installed] = await Promise.all([measureCapacity(config, api), installedRows(config, api)]).finally(
@@ -60,11 +60,11 @@ async function rowsNamed(name: string, all: Row[], { env }: Config, budget?: Bud
   );
 }
 
-function print({ capacity: { hardware, budget, version }, rows, best }: Report, { ollamaUrl }: Config): void {
-  say(hardware ? describeHardware(hardware) : `the one at ${new URL(ollamaUrl).host}`, 'Machine  ');
+function print({ capacity: { hardware, budget, version }, rows, best }: Report, { ollama }: Config): void {
+  say(hardware ? describeHardware(hardware) : `the one at ${new URL(ollama.url).host}`, 'Machine  ');
   const amounts = budget && `${formatMemory(budget.gpu)} on the GPU, ${formatMemory(budget.ram)} in RAM`;
   say(amounts ?? 'unknown. Give it with `lcode config set memory_budget_gib 24`.', 'Budget   ');
-  if (!version) say(`does not answer at ${ollamaUrl}, so no installed model is listed`, 'Ollama   ');
+  if (!version) say(`does not answer at ${ollama.url}, so no installed model is listed`, 'Ollama   ');
   process.stdout.write(`\n${modelTable(rows, best?.row, budget)}\n`);
   if (!best) return;
   const name = shortName(best.row.name);

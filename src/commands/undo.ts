@@ -1,9 +1,13 @@
 import type { Config } from '../config/load.js';
 import { UsageError, UserError } from '../core/errors.js';
+import { count, oneLine, timeAgo } from '../core/text.js';
+import { listOf } from '../workspace/checkpoints/list-of.js';
+import { copyOut, replacedBy } from '../workspace/checkpoints/recover.js';
 import { describeConflicts, describeRestored } from '../workspace/checkpoints/report.js';
-import { type Conflict, type Resolve, redo, undo } from '../workspace/checkpoints/restore.js';
-import { lastApplied, lastUndo } from '../workspace/checkpoints/timeline.js';
+import { type Conflict, type Direction, type Resolve, restoreLast } from '../workspace/checkpoints/restore.js';
 import { openArchive, tellSessions } from './session/history/archive.js';
+
+const MAX_LISTED = 30;
 
 interface UndoOptions {
   /** Overwrites what may be the user's work. */
@@ -13,21 +17,40 @@ interface UndoOptions {
 }
 
 /** `lcode undo` and `lcode redo`. */
-export async function undoCommand(direction: 'undo' | 'redo', config: Config, options: UndoOptions): Promise<number> {
-  if (options.force && options.keep) throw new UsageError('Give either --force or --keep, not both.');
+export async function undoCommand(direction: Direction, config: Config, options: UndoOptions): Promise<number> {
   const archive = openArchive(config, console.error);
   const resolve: Resolve = options.force ? 'overwrite' : options.keep ? 'keep' : refuse;
-  const restored = await (direction === 'undo'
-    ? undo(archive.store, (timeline) => [lastApplied(timeline)], resolve)
-    : redo(archive.store, lastUndo, resolve));
+  const restored = await restoreLast(archive.store, direction, resolve);
   if (!restored) {
     throw new UserError(`Nothing was changed. Add --keep to ${direction} the rest, or --force to overwrite these too.`);
   }
   console.log(describeRestored(restored));
   tellSessions(archive, restored);
-  return restored.uncovered.length > 0 ? 1 : 0;
+  return restored.kept.length + restored.uncovered.length > 0 ? 1 : 0;
 }
 
 async function refuse(conflicts: Conflict[]): Promise<undefined> {
   console.error(describeConflicts(conflicts));
+}
+
+/** `lcode recover`: lists the steps that replaced files, or writes out what one of them replaced. */
+export async function recoverCommand(config: Config, wanted?: string): Promise<number> {
+  const { store } = openArchive(config, console.error);
+  const steps = store.steps().filter(({ changes }) => replacedBy(changes).length > 0);
+  if (wanted === undefined) {
+    const lines = steps.slice(-MAX_LISTED).map((step) => {
+      const paths = replacedBy(step.changes).map(({ path }) => path);
+      const what = step.type === 'request' ? `"${step.title}"` : step.type;
+      return `${String(step.number).padStart(4)}  ${what}, ${timeAgo(new Date(step.at))}: ${listOf(paths, 4)}`;
+    });
+    const advice = 'To get the files as they were before one of these: lcode recover NUMBER';
+    console.log(lines.length > 0 ? [...lines, '', advice].join('\n') : 'No file of this folder has been replaced.');
+    return 0;
+  }
+  const step = steps.find(({ number }) => String(number) === wanted);
+  const copies = step && copyOut(store, step.number, step.changes);
+  if (!copies)
+    throw new UsageError(`No step ${oneLine(wanted)} holds saved files. \`lcode recover\` lists those that do.`);
+  console.log(`Saved ${count(copies.paths.length, 'file')} (${listOf(copies.paths)}) in ${copies.folder}`);
+  return 0;
 }

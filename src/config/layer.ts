@@ -1,4 +1,5 @@
 import { UsageError } from '../core/errors.js';
+import { hideLogins } from '../core/hosts.js';
 import { oneLine } from '../core/text.js';
 import { type SettingKey, type Settings, settingsSchema } from './settings.js';
 
@@ -28,7 +29,7 @@ export function parseLayer(raw: Record<string, unknown>, source: string): Layer 
     const parsed = asNumber?.success ? asNumber : schema.safeParse(value);
     if (!parsed.success) {
       const rule = parsed.error.issues[0]?.message;
-      throw new UsageError(`${source}: ${key} ${rule}, not ${oneLine(JSON.stringify(value))}.`);
+      throw new UsageError(`${source}: ${key} ${rule}, not ${oneLine(hideLogins(JSON.stringify(value)))}.`);
     }
     values[key] = parsed.data;
   }

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
+import { type ServerAddress, splitLogin } from '../core/hosts.js';
 import { type Layer, parseLayer } from './layer.js';
 import { ollamaUrl } from './ollama-host.js';
 import { type Paths, userPaths } from './paths.js';
@@ -16,7 +17,7 @@ export interface Config {
   project: string;
   trusted: boolean;
   paths: Paths;
-  ollamaUrl: string;
+  ollama: ServerAddress;
   env: NodeJS.ProcessEnv;
 }
 
@@ -51,7 +52,7 @@ export function loadConfig({ flags = {}, trust, cwd = process.cwd(), env = proce
   ];
   const { settings, sources } = merge(layers);
   const url = (settings.provider === 'ollama' && settings.base_url) || ollamaUrl(env.OLLAMA_HOST);
-  return { settings, sources, project, trusted, paths, ollamaUrl: url.replace(/\/+$/, ''), env };
+  return { settings, sources, project, trusted, paths, ollama: splitLogin(url.replace(/\/+$/, '')), env };
 }
 
 function projectLayer(project: string): Layer {

@@ -1,9 +1,11 @@
 import { UsageError } from '../core/errors.js';
+import { hideLogins } from '../core/hosts.js';
 
 /** Reads `OLLAMA_HOST` as Ollama itself does: with a scheme, the default port is the scheme's and not 11434. */
 export function ollamaUrl(variable = ''): string {
   const value = variable.replace(/^[\s"']+|[\s"']+$/g, '');
-  const [, scheme, authority = '', path = ''] = /^(?:(https?):\/\/)?([^/]*)(.*)$/is.exec(value) ?? [];
+  const [, scheme, login = '', authority = '', path = ''] =
+    /^(?:(https?):\/\/)?([^/]*@)?([^/]*)(.*)$/is.exec(value) ?? [];
   if (!scheme && authority === 'ollama.com') return `https://ollama.com${path}`;
   const isBareIpv6 = /^[^[]*:.*:/.test(authority);
   const [, name, port = ''] = isBareIpv6
@@ -12,7 +14,8 @@ export function ollamaUrl(variable = ''): string {
   // A server that listens on every address is reached on loopback.
   const host = !name || name === '0.0.0.0' ? '127.0.0.1' : name.replace('[::]', '[::1]');
   const validPort = /^\d+$/.test(port) && Number(port) <= 65535;
-  const url = `${scheme ?? 'http'}://${host}${validPort ? `:${port}` : scheme ? '' : ':11434'}${path}`;
-  if (!URL.canParse(url)) throw new UsageError(`OLLAMA_HOST must look like 127.0.0.1:11434, not "${value}".`);
+  const url = `${scheme ?? 'http'}://${login}${host}${validPort ? `:${port}` : scheme ? '' : ':11434'}${path}`;
+  if (!URL.canParse(url) || path.includes('@'))
+    throw new UsageError(`OLLAMA_HOST must look like 127.0.0.1:11434, not "${hideLogins(value)}".`);
   return url;
 }

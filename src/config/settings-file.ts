@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { parse, stringify, TomlError } from 'smol-toml';
+import { decodeText } from '../core/encoding.js';
 import { UsageError } from '../core/errors.js';
 import { replaceFile } from '../storage/replace-file.js';
 import { type Layer, parseLayer, settingKey } from './layer.js';
@@ -59,7 +60,7 @@ function readText(path: string): string {
   if (!existsSync(path)) return '';
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > MAX_BYTES) throw new UsageError(`${path} must be a text file of at most 1 MiB.`);
-  return new TextDecoder().decode(readFileSync(path));
+  return decodeText(readFileSync(path));
 }
 
 function parseToml(text: string, path: string): Record<string, unknown> {

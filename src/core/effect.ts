@@ -5,6 +5,10 @@ export interface ReadEffect {
   kind: 'read';
   /** Absolute, with links resolved. Absent when no file is read, as with a job's output. */
   realPath?: string;
+  /** Absolute, as the call spelt it. */
+  namedPath?: string;
+  /** Only its name is shown, as in a listing. */
+  nameOnly?: boolean;
 }
 
 export interface WriteEffect {

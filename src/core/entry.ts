@@ -67,6 +67,14 @@ export interface ResultEntry {
   exitCode?: number | null;
   /** The files that it changed, relative to the project. */
   changed?: string[];
+  tests?: TestRun;
+}
+
+/** What the test runners in a command said, by their own exit statuses. */
+export interface TestRun {
+  passed: boolean;
+  /** The command went on to do more, so what it changed may be untested. */
+  followed?: true;
 }
 
 /** Something said to the model between replies: by lcode, or by the user while it works. */
@@ -112,6 +120,8 @@ export interface Outcome {
   reason?: string;
   filesChanged: string[];
   commands: { command: string; exitCode: number | null }[];
+  /** As of the last change. Absent in sessions of the first release. */
+  tests?: 'passed' | 'failed' | 'not_run';
   usage: Usage;
   steps: number;
   toolErrors: number;

@@ -15,6 +15,8 @@ export interface Model {
   chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyChunk>;
   /** Whether the weights are in memory, where the server tells. */
   isLoaded?(signal: AbortSignal): Promise<boolean>;
+  /** Starts its server again, if that is lcode's to start. */
+  restartServer?(signal: AbortSignal): Promise<void>;
   /** Asks for less memory from now on and says how, or returns nothing when it cannot go lower. */
   shrink?(): string | undefined;
 }
@@ -71,6 +73,8 @@ export interface Usage {
 export type ModelErrorKind =
   /** Worth the same request again: a busy server, a broken stream. */
   | 'transient'
+  /** Nothing answers at the server's address. In the middle of a session, it is most likely restarting. */
+  | 'unreachable'
   /** The prompt is longer than the window. */
   | 'overflow'
   /** The server could not parse the model's tool call. */

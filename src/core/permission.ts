@@ -27,6 +27,8 @@ export interface Permissions {
   mode: Mode;
   /** Decides, asking the user where it must. */
   check(effect: Effect, signal: AbortSignal): Promise<Ruling>;
+  /** Asks about a risk that shows only after `check`. No mode or rule answers it. */
+  confirm(question: Question, signal: AbortSignal): Promise<Ruling>;
   /** The rules and grants in force, a line each. */
   describe(): string[];
   /** Withdraws every "always". */

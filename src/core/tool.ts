@@ -1,6 +1,7 @@
 import type { Aid } from './aids.js';
 import type { Image, ToolSchema } from './conversation.js';
 import type { Effect } from './effect.js';
+import type { TestRun } from './entry.js';
 
 /**
  * A tool prepares, then runs, and the loop asks for approval in between.
@@ -36,6 +37,7 @@ export interface ToolOutput {
   images?: Image[];
   /** A command's exit status; null when it was ended by a signal or a time-out. */
   exitCode?: number | null;
+  tests?: TestRun;
   /** The aids that mended this call. */
   mended?: Aid[];
 }

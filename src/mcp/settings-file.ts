@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import stripJsonComments from 'strip-json-comments';
+import { decodeText } from '../core/encoding.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { isFields } from '../core/fields.js';
 import { replaceFile } from '../storage/replace-file.js';
@@ -29,7 +30,7 @@ function readText(path: string): string {
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > MAX_BYTES) throw new UserError(`${path} must be a text file of at most 1 MiB.`);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    return decodeText(readFileSync(path), { fatal: true });
   } catch (error) {
     throw new UserError(`${path} must be readable UTF-8 text: ${messageOf(error)}.`);
   }

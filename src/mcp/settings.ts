@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { isFields } from '../core/fields.js';
+import { hideLogins, splitLogin } from '../core/hosts.js';
 import { oneLine } from '../core/text.js';
 
 const text = z.string('must be text in quotes');
@@ -82,16 +83,25 @@ export function parseServer(entry: unknown, env: NodeJS.ProcessEnv): ServerSetti
   if ('command' in fields === 'url' in fields) throw new UserError('it needs either a "command" or a "url"');
   if (typeof fields.type === 'string') fields.type = fold(fields.type).replace('streamable', '');
   const parsed = ('url' in fields ? remoteSchema : stdioSchema).safeParse(expand(fields, env));
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return parsed.data.type === 'stdio' ? parsed.data : withLoginAsHeader(parsed.data);
   const [issue] = parsed.error.issues;
   throw new UserError(`"${oneLine(issue?.path.join('.') ?? '')}" ${issue?.message}`);
+}
+
+/** `fetch` refuses an address with a login, and quotes it. */
+function withLoginAsHeader(settings: RemoteSettings): RemoteSettings {
+  const { url, authorization } = splitLogin(settings.url);
+  return authorization ? { ...settings, url, headers: { authorization, ...settings.headers } } : settings;
 }
 
 /** The command or URL as it was written, so that no variable's value is shown. */
 export function targetOf(entry: unknown): string {
   const { url, command, args } = isFields(entry) ? knownFields(entry) : {};
   const words = [url ?? command, args].flat().filter((part) => typeof part === 'string' || typeof part === 'number');
-  return oneLine(words.join(' '), Number.POSITIVE_INFINITY);
+  return oneLine(
+    words.map((word) => (String(word).includes('://') ? hideLogins(String(word)) : word)).join(' '),
+    Number.POSITIVE_INFINITY,
+  );
 }
 
 function switchOf(fields: Record<string, unknown>, key: string): boolean | undefined {

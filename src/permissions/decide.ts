@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import type { Effect, McpEffect, ReadEffect, WebEffect, WriteEffect } from '../core/effect.js';
+import { isSecretFile } from '../core/secret-files.js';
 import { protectedPlace } from './places.js';
 import { ALLOW, type Decision, deniedBy, type Policy } from './policy.js';
+import { askingForSecrets, guardsSecrets, isGuardedSecret } from './secrets.js';
 
 const READ_ONLY: Decision = {
   verdict: 'deny',
@@ -14,14 +16,30 @@ export async function decide(effect: Effect, policy: Policy): Promise<Decision> 
   if (effect.kind === 'web') return decideWeb(effect, policy);
   if (policy.mode === 'read-only') return READ_ONLY;
   if (effect.kind === 'write') return decideWrite(effect, policy);
-  if (effect.kind === 'mcp') return decideMcp(effect, policy);
+  if (effect.kind === 'mcp')
+    return askingForSecrets(decideMcp(effect, policy), secretArguments(effect, policy), policy);
   const { decideShell } = await import('./shell/decide-shell.js');
   return decideShell(effect.command, policy);
 }
 
-function decideRead({ realPath }: ReadEffect, { deny }: Policy): Decision {
-  const rule = realPath && deny.find('read', realPath);
-  return rule ? deniedBy(rule) : ALLOW;
+function decideRead({ realPath, namedPath = realPath, nameOnly }: ReadEffect, policy: Policy): Decision {
+  if (!realPath || !namedPath) return ALLOW;
+  const rule = policy.deny.find('read', realPath);
+  if (rule) return deniedBy(rule);
+  return askingForSecrets(ALLOW, nameOnly ? [] : secretsAmong([namedPath, realPath], policy).slice(0, 1), policy);
+}
+
+function secretsAmong(paths: string[], policy: Policy): string[] {
+  return guardsSecrets(policy) ? paths.filter((path) => isGuardedSecret(path, policy)) : [];
+}
+
+/** Any argument of an outside tool may be a file for it to read. */
+function secretArguments({ arguments: args }: McpEffect, policy: Policy): string[] {
+  const texts = Object.values(args)
+    .flat()
+    .filter((value) => typeof value === 'string');
+  const paths = texts.filter(isSecretFile).map((text) => resolve(policy.places.project, text));
+  return secretsAmong(paths.filter(policy.disk.kindOf), policy);
 }
 
 function decideWrite({ path, realPath }: WriteEffect, policy: Policy): Decision {

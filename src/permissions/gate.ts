@@ -1,3 +1,4 @@
+import type { Effect } from '../core/effect.js';
 import { UserError } from '../core/errors.js';
 import type { Ask, Permissions, Ruling } from '../core/permission.js';
 import { oneLine } from '../core/text.js';
@@ -5,7 +6,9 @@ import { decide } from './decide.js';
 import { type Asking, type Policy, TRUST } from './policy.js';
 
 export interface GateOptions {
-  policy: Omit<Policy, 'trusted'>;
+  policy: Omit<Policy, 'trusted' | 'remoteHost'>;
+  /** Of the model in use, which the user can change. */
+  remoteHost(): string | undefined;
   trust: { has(): boolean; give(): void };
   /** Absent when there is nobody to ask. */
   ask?: Ask;
@@ -15,13 +18,23 @@ export interface GateOptions {
 const shown = (grant: string) => oneLine(grant, 200);
 
 /** Adds to the decision what changes during a session: the mode, and the user's answers. */
-export function createGate({ policy, trust, ask }: GateOptions): Permissions {
+export function createGate({ policy, remoteHost, trust, ask }: GateOptions): Permissions {
   let { mode } = policy;
   const granted = new Set<string>();
 
   function grant(what: string): void {
     if (what === TRUST) trust.give();
     else granted.add(what);
+  }
+
+  async function put(effect: Effect, decision: Asking, signal: AbortSignal): Promise<Ruling> {
+    const missing = decision.grants?.filter((what) => !granted.has(what));
+    if (missing?.length === 0) return { allowed: true, by: 'user' };
+    if (!ask) return unanswered(decision);
+    const answer = await ask({ effect, reason: decision.reason, always: missing?.map(shown).join(' and ') }, signal);
+    if (answer.choice === 'no') return refused(answer.reason?.trim());
+    if (answer.choice === 'always') missing?.forEach(grant);
+    return { allowed: true, by: 'user' };
   }
 
   return {
@@ -36,17 +49,15 @@ export function createGate({ policy, trust, ask }: GateOptions): Permissions {
     },
 
     async check(effect, signal) {
-      const decision = await decide(effect, { ...policy, mode, trusted: effect.kind === 'shell' && trust.has() });
+      const trusted = effect.kind === 'shell' && trust.has();
+      const decision = await decide(effect, { ...policy, mode, trusted, remoteHost: remoteHost() });
       if (decision.verdict === 'allow') return { allowed: true, by: 'policy' };
       if (decision.verdict === 'deny') return { allowed: false, by: 'policy', reason: decision.reason };
-      const missing = decision.grants?.filter((what) => !granted.has(what));
-      if (missing?.length === 0) return { allowed: true, by: 'user' };
-      if (!ask) return unanswered(decision);
-      const answer = await ask({ effect, reason: decision.reason, always: missing?.map(shown).join(' and ') }, signal);
-      if (answer.choice === 'no') return refused(answer.reason?.trim());
-      if (answer.choice === 'always') missing?.forEach(grant);
-      return { allowed: true, by: 'user' };
+      return put(effect, decision, signal);
     },
+
+    confirm: ({ effect, reason, always }, signal) =>
+      put(effect, { verdict: 'ask', reason, grants: always ? [always] : undefined }, signal),
 
     describe: () => [
       `project: ${trust.has() ? 'trusted' : 'not trusted'}`,

@@ -1,15 +1,12 @@
+import type { Disk } from '../core/disk.js';
 import type { Mode } from '../core/permission.js';
 import type { Rules } from './rules.js';
 
-/** All that a decision needs to learn from the disk. Paths are absolute. */
-export interface Disk {
-  /** Resolves links and `..` as the system would, also where the path does not exist yet. */
-  realPath(path: string): string;
-  kindOf(path: string): 'file' | 'folder' | undefined;
-  /** The names in a folder; none if it cannot be read. */
-  list(folder: string): string[];
+export interface Git {
   /** What the repositories at this folder bring that git could obey: their own settings, and hooks that a read runs. */
-  gitSetup(folder: string): { keys: string[]; hooked: boolean } | undefined;
+  setup(folder: string): { keys: string[]; hooked: boolean } | undefined;
+  /** The absolute paths of the files that the repository at this folder tracks. */
+  trackedFiles(folder: string): string[];
 }
 
 /** Where things are: absolute, with links resolved. */
@@ -27,12 +24,15 @@ export interface Policy {
   mode: Mode;
   trusted: boolean;
   sandboxed: boolean;
+  /** The host that receives the conversation, when that is not this machine. */
+  remoteHost?: string;
   web: 'ask' | 'allow' | 'off';
   testCommand?: string;
   allow: Rules;
   deny: Rules;
   places: Places;
   disk: Disk;
+  git: Git;
 }
 
 export type Decision = { verdict: 'allow' } | { verdict: 'deny'; reason: string } | Asking;

@@ -1,8 +1,8 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { isWithin } from '../core/paths.js';
+import { matchesWildcard } from '../core/wildcard.js';
 import type { Policy } from './policy.js';
-import { matchesWildcard } from './wildcard.js';
 
 type RuleKind = 'read' | 'write' | 'bash' | 'web' | 'mcp';
 type Matcher = (subject: string) => boolean;

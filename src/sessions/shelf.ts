@@ -3,9 +3,9 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSy
 import { join } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { count, oneLine } from '../core/text.js';
+import { takeLock } from '../storage/lock.js';
 import { FileLog, type LogPlace } from './file-log.js';
 import { parseLog, titleOf } from './format.js';
-import { takeLock } from './lock.js';
 
 export interface SessionSummary {
   id: string;

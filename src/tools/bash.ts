@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { defineTool } from '../core/define-tool.js';
+import type { TestRun } from '../core/entry.js';
 import type { Tool, ToolOutput } from '../core/tool.js';
+import type { ShellSite } from '../shell/parse.js';
 import type { SeenFiles } from '../workspace/seen-files.js';
 import { type Ending, type Shell, type WaitOptions, waitFor } from '../workspace/shell.js';
 import type { Jobs } from './jobs.js';
@@ -16,6 +18,9 @@ const CRASHES: Record<number, string> = { 134: ', aborted', 137: ', killed', 139
 export interface ShellContext {
   shell: Shell;
   jobs: Jobs;
+  site: ShellSite;
+  /** The user's own, from the settings. */
+  testCommand?: string;
 }
 
 export function bashTool(context: ShellContext, seen: SeenFiles): Tool {
@@ -42,8 +47,13 @@ export async function runLine(context: ShellContext, line: string, options: Wait
   const control = context.jobs.control(line);
   if (control) return control(options);
   if (ENDS_IN_BACKGROUND.test(line.trimEnd())) return startJob(context, line, options);
-  const { output, command, ...ending } = await context.shell.run(line, options);
-  return report(output, ending, options, command.isAlive ? context.jobs.add(line, command, false) : undefined);
+  const { watchTests } = await import('../shell/test-watch.js');
+  const watch = watchTests(line, context.site, context.testCommand);
+  const strip = watch?.strip ?? String;
+  const progress = (text: string) => options.progress?.(strip(text));
+  const { output, command, ...ending } = await context.shell.run(watch?.line ?? line, { ...options, progress });
+  const job = command.isAlive ? context.jobs.add(line, command, false) : undefined;
+  return report(strip(output), { ...ending, tests: watch?.result(output, ending.exitCode) }, options, job);
 }
 
 async function startJob({ shell, jobs }: ShellContext, line: string, options: WaitOptions): Promise<ToolOutput> {
@@ -57,8 +67,18 @@ async function startJob({ shell, jobs }: ShellContext, line: string, options: Wa
   return { text: [output.trimEnd(), job].filter(Boolean).join('\n'), summary: 'in the background' };
 }
 
-function report(output: string, { how, exitCode }: Ending, { timeoutMs = 0 }: WaitOptions, job?: string): ToolOutput {
-  const summary = how !== 'exited' ? how.replace('-', ' ') : exitCode === null ? 'killed' : `exit ${exitCode}`;
+function report(
+  output: string,
+  ending: Ending & { tests?: TestRun },
+  { timeoutMs = 0 }: WaitOptions,
+  job?: string,
+): ToolOutput {
+  const { how, exitCode, tests } = ending;
+  const status = how !== 'exited' ? how.replace('-', ' ') : exitCode === null ? 'killed' : `exit ${exitCode}`;
+  const summary =
+    tests && tests.passed !== (exitCode === 0)
+      ? `${status}, but the tests ${tests.passed ? 'passed' : 'failed'}`
+      : status;
   const crash = CRASHES[exitCode ?? 0] ?? '';
   const advice =
     how === 'timed-out' ? ` after ${timeoutMs / 1000} s. Give a longer timeout, or end a server's command with &` : '';
@@ -66,5 +86,6 @@ function report(output: string, { how, exitCode }: Ending, { timeoutMs = 0 }: Wa
     text: [output.trimEnd(), `[${summary}${crash}${advice}]`, job].filter(Boolean).join('\n'),
     summary,
     exitCode,
+    tests,
   };
 }

@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import type { Aid } from '../core/aids.js';
+import { asUtf8, encodedLike } from '../core/encoding.js';
 import { UserError } from '../core/errors.js';
 import { count } from '../core/text.js';
 import type { PreparedCall } from '../core/tool.js';
-import { isBinary, readBytes, writeBytes } from '../workspace/files.js';
+import { isBinary, readBytes, readText, writeBytes } from '../workspace/files.js';
 import type { Place } from '../workspace/jail.js';
 import { findSyntaxFault } from '../workspace/syntax.js';
 import type { FileContext } from './context.js';
@@ -26,14 +27,17 @@ export interface Change {
 
 /** The bytes of a file that is about to be changed, or nothing if it is new. */
 export async function readForChange(place: Place): Promise<Buffer | undefined> {
-  const bytes = await readBytes(place);
+  const bytes = await readText(place);
   if (bytes && isBinary(bytes)) throw new UserError(`${place.path} is a binary file, and cannot be changed as text.`);
   return bytes;
 }
 
 /** The answer to a call that has nothing left to do. It writes nothing, so nobody is asked. */
 export function noChange({ realPath }: Place, text: string, mended?: Aid[]): PreparedCall {
-  return { effect: { kind: 'read', realPath }, run: async () => ({ text, summary: 'no change', mended }) };
+  return {
+    effect: { kind: 'read', realPath, nameOnly: true },
+    run: async () => ({ text, summary: 'no change', mended }),
+  };
 }
 
 export async function prepareChange(context: FileContext, change: Change): Promise<PreparedCall> {
@@ -43,8 +47,8 @@ export async function prepareChange(context: FileContext, change: Change): Promi
   return {
     effect: { kind: 'write', ...place, creates: !before, diff },
     async run() {
-      await assertAsShown(context, change);
-      await writeBytes(place, after);
+      const onDisk = await readUnchanged(context, change);
+      await writeBytes(place, onDisk ? encodedLike(onDisk, after) : after);
       context.seen.noteWrite(place, before, after, change.edit);
       const summary = before ? `+${added} -${removed}` : count(added, 'line');
       const warning = context.aids.has('syntax-check') ? await syntaxWarning(context, change) : undefined;
@@ -60,6 +64,11 @@ export async function prepareChange(context: FileContext, change: Change): Promi
 }
 
 function refuseLoss({ aids }: FileContext, { place, after, edit }: Change, before: Buffer): void {
+  if (!isUtf8(before) && edit === undefined) {
+    throw new UserError(
+      `${place.path} is not UTF-8, and writing it whole would lose its special characters. Use edit_file.`,
+    );
+  }
   if (!isUtf8(before) && addsBeyondAscii(before, after)) {
     throw new UserError(
       `${place.path} is not UTF-8, so only ASCII can be written to it safely. ` +
@@ -89,9 +98,9 @@ function addsBeyondAscii(before: Buffer, after: Buffer): boolean {
 }
 
 /** The user may have taken minutes to approve, and worked on the file meanwhile. */
-async function assertAsShown({ jail }: FileContext, { place, before }: Change): Promise<void> {
+async function readUnchanged({ jail }: FileContext, { place, before }: Change): Promise<Buffer | undefined> {
   const now = jail.resolve(place.realPath).realPath === place.realPath ? await readBytes(place) : null;
-  if (before ? now?.equals(before) : now === undefined) return;
+  if (now !== null && (now && before ? asUtf8(now).equals(before) : now === before)) return now;
   throw new UserError(`${place.path} changed just now, so nothing was written. Read it again.`);
 }
 

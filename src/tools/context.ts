@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Aids } from '../core/aids.js';
 import type { ReadEffect } from '../core/effect.js';
 import { messageOf, UserError } from '../core/errors.js';
@@ -23,7 +23,7 @@ export function locate(context: FileContext, name: string): { place: Place; effe
   const output = context.saved.placeOf(name);
   if (output) return { place: output, effect: { kind: 'read' } };
   const place = resolvePath(context, name);
-  return { place, effect: { kind: 'read', realPath: place.realPath } };
+  return { place, effect: { kind: 'read', realPath: place.realPath, namedPath: resolve(context.jail.project, name) } };
 }
 
 /**

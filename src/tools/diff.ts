@@ -1,8 +1,13 @@
 import type { StructuredPatchHunk } from 'diff';
+import { count } from '../core/text.js';
 import { sharedEnds } from './edit/source.js';
 
 const CONTEXT_LINES = 3;
 const TIMEOUT_MS = 1000;
+const LONG_LINE_CHARS = 2000;
+const CONTEXT_CHARS = 100;
+/** More than a model writes in one line, so only a `replace_all` across a huge line is ever cut. */
+const CHANGED_CHARS = 30_000;
 
 /** A unified diff of a file, and the lines that it adds and removes. `before` is absent for a new file. */
 export async function diffOf(
@@ -22,6 +27,7 @@ export async function diffOf(
   const shortest = before && structuredPatch(...names, old.join(''), fresh.join(''), undefined, undefined, options);
   const hunks = (shortest?.hunks ?? [replacingAll(old, fresh)]).map((hunk) => ({
     ...hunk,
+    lines: abridged(hunk.lines),
     oldStart: hunk.oldStart + head,
     newStart: hunk.newStart + head,
   }));
@@ -37,4 +43,34 @@ function replacingAll(old: string[], fresh: string[]): StructuredPatchHunk {
   const signed = (sign: string, lines: string[]) => lines.map((line) => sign + line.replace(/\n$/, ''));
   const lines = [...signed('-', old), ...signed('+', fresh)];
   return { oldStart: 1, oldLines: old.length, newStart: 1, newLines: fresh.length, lines };
+}
+
+/** Leaves out of long lines what has not changed. The diff is stored with the session, and a line can be megabytes. */
+function abridged(lines: string[]): string[] {
+  const long = (sign: string) =>
+    lines.flatMap((line, i) => (line[0] === sign && line.length > LONG_LINE_CHARS ? [i] : []));
+  const [removed, added] = [long('-'), long('+')];
+  const shown = [...lines];
+  for (const index of [...long(' '), ...removed]) shown[index] = shortened(lines[index] ?? '', Infinity, 0);
+  for (const [pair, index] of added.entries()) {
+    const oldIndex = removed[pair];
+    if (oldIndex === undefined) break;
+    const [head, tail] = sharedEnds(lines[oldIndex]?.slice(1) ?? '', lines[index]?.slice(1) ?? '');
+    for (const at of [oldIndex, index]) shown[at] = shortened(lines[at] ?? '', head, tail);
+  }
+  return shown;
+}
+
+/** `head` and `tail` are the characters at its ends that need not be shown in full. */
+function shortened(line: string, head: number, tail: number): string {
+  const cut = (text: string, keep: number) =>
+    text.length <= 3 * keep
+      ? text
+      : `${text.slice(0, keep)}[… ${count(text.length - 2 * keep, 'character')} …]${text.slice(-keep)}`;
+  const [start, end] = [Math.min(head + 1, line.length), line.length - tail];
+  return (
+    cut(line.slice(0, start), CONTEXT_CHARS) +
+    cut(line.slice(start, end), CHANGED_CHARS) +
+    cut(line.slice(end), CONTEXT_CHARS)
+  ).toWellFormed();
 }

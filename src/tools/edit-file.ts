@@ -51,16 +51,23 @@ async function prepareEdit(context: FileContext, place: Place, before: Buffer, e
   const forgiving = context.aids.has('loose-edits');
   const source = new Source(before);
   const id = JSON.stringify([edit.old, edit.new]);
-  const { splices, slip } = await readingThatParses(context, place, source, findMatches(source.text, edit, forgiving));
+  const found = await readingThatParses(context, place, source, findMatches(source.text, edit, forgiving));
+  const { slip } = found;
+  const splices = found.splices.filter(({ start }) => !source.mayBeInsideCharacter(start));
+  const unsafe = found.splices.filter(({ start }) => source.mayBeInsideCharacter(start));
+  const leftOut =
+    unsafe.length > 0 &&
+    `${place.path} is not UTF-8, and the match on line ${lineList(source, unsafe)} may be half of a special character, so it stays.`;
+  if (leftOut && splices.length === 0)
+    throw new UserError(`${leftOut} Start old_string further on, or quote the whole line.`);
   if (forgiving && (context.seen.lastEdit(place, before) === id || isApplied(source.text, edit, splices))) {
     return noChange(place, `No change: this edit is already applied to ${place.path}.`, ['loose-edits']);
   }
   const [first] = splices;
   if (!first) throw miss(place, before, source, edit);
   if (splices.length > 1 && !edit.all) {
-    const lines = [...new Set(splices.slice(0, 8).map(({ start }) => source.lineAt(start)))];
     throw new UserError(
-      `old_string occurs ${splices.length} times in ${place.path} (line ${lines.join(', ')}). ` +
+      `old_string occurs ${splices.length} times in ${place.path} (line ${lineList(source, splices)}). ` +
         'Add the lines around it to pick one, or set replace_all.',
     );
   }
@@ -71,10 +78,15 @@ async function prepareEdit(context: FileContext, place: Place, before: Buffer, e
   const result = () => excerpt(linesOf(after), line, line + first.text.replace(/\n$/, '').split('\n').length - 1);
   const notes = [
     splices.length > 1 && `Replaced in ${count(splices.length, 'place')}.`,
+    leftOut,
     slip && `old_string matched apart from its ${slip}.${first.text && ` The text is now:\n${result()}`}`,
   ];
   const note = notes.filter(Boolean).join(' ');
   return prepareChange(context, { place, before, after, edit: id, note, mended: slip ? ['loose-edits'] : [] });
+}
+
+function lineList(source: Source, splices: Splice[]): string {
+  return [...new Set(splices.slice(0, 8).map(({ start }) => source.lineAt(start)))].join(', ');
 }
 
 /** Where the indentation of the new text has several readings, the literal one yields only to one that alone parses. */

@@ -17,7 +17,7 @@ export function globTool(context: FileContext): Tool {
     async prepare({ pattern, path = '.' }) {
       const { place, glob } = await splitPattern(context, path, pattern.trim());
       return {
-        effect: { kind: 'read', realPath: place.realPath },
+        effect: { kind: 'read', realPath: place.realPath, nameOnly: true },
         run: (reader) => find(context, place, glob, reader),
       };
     },

@@ -16,9 +16,9 @@ export const FOOTER_CHARS = 200;
 export type Reader = Pick<RunContext, 'permit' | 'maxChars' | 'signal'>;
 
 /** A search covers many files, and the user's rules hold for each. */
-export async function mayRead({ permit }: Reader, realPath: string): Promise<boolean> {
+export async function mayRead({ permit }: Reader, realPath: string, nameOnly = false): Promise<boolean> {
   try {
-    await permit({ kind: 'read', realPath });
+    await permit({ kind: 'read', realPath, nameOnly });
     return true;
   } catch (error) {
     if (error instanceof UserError) return false;
@@ -55,7 +55,7 @@ export async function showPaths(
   let room = reader.maxChars - FOOTER_CHARS;
   for (const path of paths) {
     const realPath = join(folder.realPath, path);
-    if (!(await mayRead(reader, realPath.replace(/[\\/]$/, '')))) continue;
+    if (!(await mayRead(reader, realPath.replace(/[\\/]$/, ''), true))) continue;
     const line = jail.placeOf(realPath).path.replace(/\/?$/, path.endsWith('/') ? '/' : '');
     room -= line.length + 1;
     if (room < 0 || shown.length === MAX_PATHS) {

@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import type { Attachment } from '../core/entry.js';
 import { UserError } from '../core/errors.js';
-import { isBinary, readBytes, statOf } from '../workspace/files.js';
+import { isBinary, readText, statOf } from '../workspace/files.js';
 import type { FileContext } from './context.js';
 import { linesOf } from './lines.js';
 import type { Reader } from './listing.js';
@@ -21,8 +22,8 @@ export async function readNamedFiles(context: FileContext, task: string, reader:
     try {
       const place = context.jail.resolve(name);
       const size = (await statOf(place.realPath))?.size ?? Infinity;
-      const bytes = size <= room ? await readBytes(place) : undefined;
-      if (!bytes || isBinary(bytes) || context.seen.knowsWhole(place, bytes)) continue;
+      const bytes = size <= room ? await readText(place) : undefined;
+      if (!bytes || isBinary(bytes) || !isUtf8(bytes) || context.seen.knowsWhole(place, bytes)) continue;
       await reader.permit({ kind: 'read', realPath: place.realPath });
       context.seen.noteRead(place, bytes, 1, Infinity);
       // With no line numbers, which a model copies into its answer.

@@ -1,15 +1,19 @@
+import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
 import { defineTool } from '../core/define-tool.js';
 import { UserError } from '../core/errors.js';
 import { count } from '../core/text.js';
 import type { Tool, ToolOutput } from '../core/tool.js';
-import { isBinary, isFolder, readBytes } from '../workspace/files.js';
+import { isBinary, isFolder, readText } from '../workspace/files.js';
 import type { Place } from '../workspace/jail.js';
 import { leading } from '../workspace/saved-output.js';
 import { type FileContext, locate } from './context.js';
 import { linesOf, numbered } from './lines.js';
 import { FOOTER_CHARS, listFolder, type Reader } from './listing.js';
 import { notFound } from './path-hints.js';
+
+const NOT_UTF8 =
+  '[This file is not UTF-8: \uFFFD stands for other bytes. Change it with edit_file, and leave those out.]';
 
 interface Range {
   offset?: number;
@@ -35,7 +39,7 @@ export function readFileTool(context: FileContext): Tool {
 /** Shows the model a page of a file, or the entries of a folder. */
 export async function readPlace(context: FileContext, place: Place, range: Range, reader: Reader): Promise<ToolOutput> {
   if (await isFolder(place.realPath)) return listFolder(context.jail, place, reader);
-  const bytes = await readBytes(place);
+  const bytes = await readText(place);
   if (!bytes) throw await notFound(context, place);
   if (isBinary(bytes)) throw new UserError(`${place.path} is a binary file of ${count(bytes.length, 'byte')}.`);
 
@@ -57,6 +61,7 @@ export async function readPlace(context: FileContext, place: Place, range: Range
   if (lines.length === 0) return { text: `${place.path} is empty.`, summary: 'empty' };
   if (page.length === 0) return startOfLongLine(lines, first, room);
   if (last < lines.length) page.push(`[Lines ${first}-${last} of ${lines.length}. For more, use offset=${last + 1}.]`);
+  if (!isUtf8(bytes)) page.push(NOT_UTF8);
   const whole = first === 1 && last === lines.length;
   return { text: page.join('\n'), summary: whole ? count(last, 'line') : `lines ${first}-${last} of ${lines.length}` };
 }

@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import type { Attachment } from '../core/entry.js';
 import { UserError } from '../core/errors.js';
-import { readBytes, statOf } from '../workspace/files.js';
+import { readText, statOf } from '../workspace/files.js';
 import { type FileContext, resolvePath } from './context.js';
 import { linesOf } from './lines.js';
 
@@ -12,8 +13,8 @@ export async function readSeen(context: FileContext, name: string): Promise<Atta
   try {
     const place = resolvePath(context, name);
     const size = (await statOf(place.realPath))?.size ?? Infinity;
-    const bytes = size <= MAX_BYTES ? await readBytes(place) : undefined;
-    return bytes && context.seen.knowsWhole(place, bytes)
+    const bytes = size <= MAX_BYTES ? await readText(place) : undefined;
+    return bytes && isUtf8(bytes) && context.seen.knowsWhole(place, bytes)
       ? { name: place.path, text: linesOf(bytes).join('\n') }
       : undefined;
   } catch (error) {

@@ -1,5 +1,16 @@
-import { appendFileSync, closeSync, constants, fstatSync, lstatSync, mkdirSync, openSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  appendFileSync,
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Effect } from '../core/effect.js';
 import { messageOf } from '../core/errors.js';
 import type { Ruling } from '../core/permission.js';
@@ -11,8 +22,11 @@ export interface AuditLog {
 
 const LOG = 'audit.jsonl';
 
-/** The project's `.lcode/audit.jsonl`. Nothing is created before the first record. */
-export function openAuditLog(project: string, onFailure: (message: string) => void): AuditLog {
+/**
+ * The project's `.lcode/audit.jsonl`. Nothing is created before the first record. While the project is empty, records go to
+ * `elsewhere`, since `git clone` and project generators refuse a folder that is not.
+ */
+export function openAuditLog(project: string, elsewhere: string, onFailure: (message: string) => void): AuditLog {
   const folder = join(project, '.lcode');
   let reported = false;
   return {
@@ -20,8 +34,10 @@ export function openAuditLog(project: string, onFailure: (message: string) => vo
       if (effect.kind === 'read') return;
       const line = JSON.stringify({ time: new Date().toISOString(), ...subjectOf(effect), ...ruling, outcome });
       try {
-        prepareFolder(folder);
-        withPlainFile(join(folder, LOG), (file) => appendFileSync(file, `${line}\n`));
+        const isEmpty = !existsSync(folder) && readdirSync(project).every((name) => name === '.git');
+        if (isEmpty) mkdirSync(dirname(elsewhere), { recursive: true, mode: 0o700 });
+        else prepareFolder(folder);
+        withPlainFile(isEmpty ? elsewhere : join(folder, LOG), (file) => appendFileSync(file, `${line}\n`));
       } catch (error) {
         if (!reported) onFailure(`The audit log cannot be written: ${messageOf(error)}`);
         reported = true;

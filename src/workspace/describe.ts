@@ -1,4 +1,6 @@
 import { readdir } from 'node:fs/promises';
+import { decodeText } from '../core/encoding.js';
+import { isSecretFile } from '../core/secret-files.js';
 import { count } from '../core/text.js';
 import { readBytes } from './files.js';
 import { Jail } from './jail.js';
@@ -81,10 +83,12 @@ async function readInstructions(project: string): Promise<ProjectDescription['in
   return undefined;
 }
 
-/** A project file's text; empty where it is missing, unreadable, or a link out of the project. */
+/** A project file's text; empty where it is missing, unreadable, or a link to a secret or out of the project. */
 export async function readInside(project: string, name: string): Promise<string> {
   try {
-    return new TextDecoder().decode(await readBytes(new Jail(project).resolve(name))).trim();
+    const place = new Jail(project).resolve(name);
+    const bytes = isSecretFile(place.realPath) ? undefined : await readBytes(place);
+    return bytes ? decodeText(bytes).trim() : '';
   } catch {
     return '';
   }

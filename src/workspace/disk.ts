@@ -1,16 +1,15 @@
-import { spawnSync } from 'node:child_process';
-import { accessSync, constants, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { accessSync, constants, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, parse, resolve } from 'node:path';
+import type { Disk } from '../core/disk.js';
 import { attempt } from '../core/errors.js';
 
 const MAX_LINKS = 40;
 const MAX_PATH = process.platform === 'darwin' ? 1000 : 4000;
-const MAX_REPOSITORIES = 32;
 const SEPARATOR = process.platform === 'win32' ? /[\\/]/ : '/';
 const UNRESOLVED = resolve('/(a path that cannot be followed)');
 
 /** A name that is not UTF-8 comes back changed, and then names another file. */
-const isGarbled = (name: string) => name.includes('\uFFFD');
+export const isGarbled = (name: string) => name.includes('\uFFFD');
 
 /**
  * Where an absolute path leads, also through a link whose target does not exist yet. `link/..` is the target's parent.
@@ -48,6 +47,13 @@ export function list(folder: string): string[] {
   return attempt(() => readdirSync(folder)) ?? [];
 }
 
+export const systemDisk: Disk = {
+  realPath,
+  kindOf,
+  list,
+  entries: (folder) => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [],
+};
+
 export const isUnder = (folders: string[], path: string): boolean =>
   folders.some((folder) => join(path, '/').startsWith(join(folder, '/')));
 
@@ -57,42 +63,4 @@ export function withPathOutside(roots: string[], env: NodeJS.ProcessEnv): NodeJS
     isAbsolute(folder) && !isUnder(roots, folder) && !isUnder(roots, realPath(folder));
   // An empty PATH would mean the current folder.
   return { ...env, PATH: env.PATH && (env.PATH.split(delimiter).filter(outside).join(delimiter) || UNRESOLVED) };
-}
-
-/** The settings and read-time hooks of the repository at a folder and of its submodules; nothing if git cannot tell. */
-export function gitSetup(folder: string, env: NodeJS.ProcessEnv): { keys: string[]; hooked: boolean } | undefined {
-  const setup = { keys: [] as string[], hooked: false };
-  const folders = [folder];
-  for (const cwd of folders) {
-    // Of these commands only ls-files would run a program: the file monitor.
-    const git = (...args: string[]) =>
-      spawnSync('git', ['-c', 'core.fsmonitor=', ...args], {
-        cwd,
-        env,
-        encoding: 'utf8',
-        timeout: 5000,
-        maxBuffer: 2 ** 27,
-      });
-    const hook = git('rev-parse', '--git-path', 'hooks/post-index-change');
-    if (hook.error || folders.length > MAX_REPOSITORIES) return undefined;
-    if (hook.status !== 0) continue;
-    const config = git('config', '--list', '--show-scope', '--name-only');
-    if (config.status !== 0) return undefined;
-    const keys = config.stdout.match(/(?<=^(local|worktree)\t).*/gm) ?? [];
-    // Every submodule has core.worktree, naming its own folder.
-    const atHome = (key: string) =>
-      key === 'core.worktree' &&
-      git('rev-parse', '--is-inside-work-tree').stdout === 'true\n' &&
-      git('rev-parse', '--show-cdup').stdout === '\n';
-    setup.keys.push(...keys.filter((key) => !atHome(key)));
-    setup.hooked ||= existsSync(resolve(cwd, hook.stdout.replace(/\n$/, '')));
-    // A partial clone fetches what it lacks, through a program that its settings can name.
-    if (keys.some((key) => /promisor|partialclone/.test(key))) return undefined;
-    const index = git('ls-files', '--stage', '-z', ':/');
-    if (index.status !== 0) return undefined;
-    const submodules = index.stdout.match(/(?<=(?:^|\0)160000 \w+ \d\t)[^\0]+/g) ?? [];
-    if (submodules.some(isGarbled)) return undefined;
-    folders.push(...submodules.map((path) => resolve(cwd, path)).filter((path) => existsSync(join(path, '.git'))));
-  }
-  return setup;
 }

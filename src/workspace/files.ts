@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { constants, type Stats } from 'node:fs';
-import { access, lstat, mkdir, open, readFile, rename, rm, stat } from 'node:fs/promises';
+import { chmodSync, chownSync, constants, type Stats, statSync, writeFileSync } from 'node:fs';
+import { access, lstat, mkdir, open, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { asUtf8, isUtf16 } from '../core/encoding.js';
 import { codeOf, messageOf, UserError } from '../core/errors.js';
+import { writeAtomically } from '../storage/replace-file.js';
 import type { Place } from './jail.js';
 
 const MAX_FILE_MIB = 20;
@@ -15,8 +17,9 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await statOf(path))?.isDirectory() ?? false;
 }
 
+/** For what `readText` gives, in which only broken UTF-16 keeps its own mark. */
 export function isBinary(bytes: Buffer): boolean {
-  return bytes.subarray(0, 8192).includes(0);
+  return isUtf16(bytes) || bytes.subarray(0, 8192).includes(0);
 }
 
 /** A file's bytes, or nothing where there is no such file. Refuses what could block or fill the memory. */
@@ -33,49 +36,45 @@ export async function readBytes({ path, realPath }: Place): Promise<Buffer | und
   });
 }
 
+/** Like `readBytes`, with UTF-16 turned into UTF-8, which is what the file tools work on. */
+export async function readText(place: Place): Promise<Buffer | undefined> {
+  const bytes = await readBytes(place);
+  return bytes && asUtf8(bytes);
+}
+
 /** Writes all of the bytes or none. An existing file keeps its mode, its owner and its hard links. */
 export async function writeBytes({ path, realPath }: Place, bytes: Buffer): Promise<void> {
   try {
     const stats = await statOf(realPath);
     if (!stats) {
       await mkdir(dirname(realPath), { recursive: true });
-      return await swapIn(realPath, bytes);
+      return swapIn(realPath, bytes);
     }
     // A rename would succeed where the file itself is protected.
     if (!(stats.mode & 0o222)) throw new Error('it is read-only');
     await access(realPath, constants.W_OK);
     if (stats.nlink > 1) return await overwrite(realPath, bytes);
-    await swapIn(realPath, bytes, stats).catch((error) => {
+    try {
+      swapIn(realPath, bytes, stats);
+    } catch (error) {
       // Another user's file, a folder that takes no new files, or a file that is a mount point.
       if (!['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '')) throw error;
-      return overwrite(realPath, bytes);
-    });
+      await overwrite(realPath, bytes);
+    }
   } catch (error) {
     throw new UserError(`${path} cannot be written: ${messageOf(error)}`);
   }
 }
 
-// Not write-file-atomic: it takes a short write on a full disk for success, and drops an owner that it cannot keep.
-async function swapIn(realPath: string, bytes: Buffer, like?: Stats): Promise<void> {
-  const temporary = join(dirname(realPath), `.lcode-${randomBytes(6).toString('hex')}.tmp`);
-  const file = await open(temporary, 'wx', like ? 0o600 : 0o666);
-  try {
-    try {
-      await file.writeFile(bytes);
-      if (like) {
-        const { uid, gid } = await file.stat();
-        if (uid !== like.uid || gid !== like.gid) await file.chown(like.uid, like.gid);
-        await file.chmod(like.mode);
-      }
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await rename(temporary, realPath);
-  } catch (error) {
-    await rm(temporary, { force: true });
-    throw error;
-  }
+function swapIn(realPath: string, bytes: Buffer, like?: Stats): void {
+  const draft = join(dirname(realPath), `.lcode-${randomBytes(6).toString('hex')}.tmp`);
+  writeAtomically(realPath, draft, () => {
+    writeFileSync(draft, bytes, { flag: 'wx', mode: like ? 0o600 : 0o666, flush: true });
+    if (!like) return;
+    const { uid, gid } = statSync(draft);
+    if (uid !== like.uid || gid !== like.gid) chownSync(draft, like.uid, like.gid);
+    chmodSync(draft, like.mode);
+  });
 }
 
 /** Keeps the inode. The file grows first, so that a full disk fails before any old byte is gone. */

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { repositoryOf } from './git.js';
 
 /** Folders that hold nobody's source, even in a project with no .gitignore. */
 export const CLUTTER = [
@@ -35,7 +34,7 @@ export async function ripgrep(
   const { rgPath } = await import('@vscode/ripgrep');
   const common = ['--no-config', '--hidden', '--null', '--path-separator=/', `--glob=!{${CLUTTER.join(',')}}`];
   // Inside a repository, this flag would let in the ignore files above its root.
-  if (!isInRepository(folder)) common.push('--no-require-git');
+  if (!repositoryOf(folder)) common.push('--no-require-git');
   const child = spawn(rgPath, [...common, ...args], {
     cwd: folder,
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -56,8 +55,4 @@ export async function ripgrep(
   });
   await once(child, 'close');
   return { complete: child.stdout.readableEnded && child.signalCode === null, complaint };
-}
-
-function isInRepository(folder: string): boolean {
-  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
 }

@@ -36,6 +36,10 @@ const UNATTENDED = {
 /** Linux passes no longer argument to a program than 128 KiB. */
 const MAX_COMMAND_BYTES = 120_000;
 
+const TICK_MS = 250;
+/** A tick that took this long shows that lcode was not running. */
+const SUSPENDED_MS = 1000;
+
 export interface ShellOptions {
   /** Where every command starts. */
   cwd: string;
@@ -91,17 +95,36 @@ export async function waitFor(command: RunningCommand, { timeoutMs, signal, prog
     giveUp = (how) => resolve({ how, exitCode: null });
   });
   const interrupt = () => giveUp('interrupted');
-  const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs, 'timed-out');
+  const cancel = timeoutMs === undefined ? undefined : afterWakingTime(timeoutMs, () => giveUp('timed-out'));
   if (signal?.aborted) interrupt();
   signal?.addEventListener('abort', interrupt);
   command.onOutput = progress;
   try {
     return await Promise.race([command.exited.then((exitCode): Ending => ({ how: 'exited', exitCode })), cutShort]);
   } finally {
-    clearTimeout(timer);
+    cancel?.();
     signal?.removeEventListener('abort', interrupt);
     command.onOutput = undefined;
   }
+}
+
+/** A timer that stands still while lcode is suspended, when it can neither read a command's output nor see it end. */
+function afterWakingTime(ms: number, then: () => void): () => void {
+  let timer: NodeJS.Timeout;
+  function wait(left: number): void {
+    const since = performance.now();
+    timer = setTimeout(
+      () => {
+        const passed = performance.now() - since;
+        if (passed > SUSPENDED_MS) wait(Math.max(left, SUSPENDED_MS));
+        else if (passed < left) wait(left - passed);
+        else then();
+      },
+      Math.min(left, TICK_MS),
+    );
+  }
+  wait(ms);
+  return () => clearTimeout(timer);
 }
 
 export function commandEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

@@ -88,7 +88,7 @@ const checkToml: Check = async ({ text }) => {
 const CHECKS: [RegExp, Check][] = [
   [/^\.pyi?$/i, checkPython],
   [/^\.([cm]?[jt]s|[jt]sx)$/i, checkScript],
-  [/^\.jsonc?$/i, checkJson],
+  [/^\.(jsonc?|ipynb)$/i, checkJson],
   [/^\.toml$/i, checkToml],
 ];
 

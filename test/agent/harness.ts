@@ -139,10 +139,16 @@ function memoryTools({ files, commands }, shell = () => ({ text: 'ok', exitCode:
       ({ command }) => ({ kind: 'shell', command }),
       ({ command }, context) => {
         commands.push(command);
-        return shell(command, context);
+        return Promise.resolve(shell(command, context)).then((output) => withTestRun(command, output));
       },
     ),
   ];
+}
+
+/** Any command that has "test" in it counts as a test runner. */
+function withTestRun(command, output) {
+  const ran = /test/.test(command) && [0, 1].includes(output.exitCode) && !/No module/.test(output.text);
+  return ran ? { tests: { passed: output.exitCode === 0 }, ...output } : output;
 }
 
 /** The order that strict chat templates demand. */

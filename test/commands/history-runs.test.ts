@@ -20,7 +20,10 @@ test('a continued session sends the same bytes as before, and then tells of an u
   await w.lcode(task());
   const before = w.server.requests.at(-1);
   w.write({ 'AGENTS.md': 'A rule that would change a new prompt.' });
-  expect(await w.lcode(['undo'])).toMatchObject({ code: 0, stdout: 'Undid "Do it": removed a.txt.\n' });
+  expect(await w.lcode(['undo'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Undid "Do it": removed a.txt.\n'),
+  });
   await w.lcode(task('-c'));
   const { messages, tools } = w.server.requests.at(-1);
   const bytesOf = (...parts) => JSON.stringify(parts);
@@ -40,6 +43,38 @@ test('lcode undo names a conflict and fails, until --force says yes', async () =
   expect(w.exists('a.txt')).toBe(false);
   expect((await w.lcode(['redo'])).code).toBe(0);
   expect(w.read('a.txt')).toBe('mine');
+});
+
+test('what an undo replaced is reached by the command that it names, also once redo is gone', async () => {
+  const w = await createWorld({ replies: [write('d/a.txt', 'first'), done] });
+  await w.lcode(task());
+  const [, ...command] = /lcode (recover) (\d+)/.exec((await w.lcode(['undo'])).stdout);
+  w.server.play([write('b.txt', 'second'), done]);
+  await w.lcode(task('-c'));
+  expect((await w.lcode(['redo'])).code).toBe(1);
+  expect((await w.lcode(['recover'])).stdout).toMatch(/2 {2}undo, just now: d\/a\.txt/);
+  const [, folder] = / in (.*)/.exec((await w.lcode(command)).stdout);
+  expect(w.read(`${folder}/d/a.txt`)).toBe('first');
+  expect(await w.lcode(['recover', '99'])).toMatchObject({ code: 2, stderr: expect.stringContaining('No step 99') });
+});
+
+test('an undo that keeps a file fails, and --force completes it', async () => {
+  const w = await createWorld({ replies: [write('a.txt', 'model'), done] });
+  await w.lcode(task());
+  w.write({ 'a.txt': 'mine' });
+  expect(await w.lcode(['undo', '--keep'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('lcode undo --force'),
+  });
+  expect([(await w.lcode(['undo', '--force'])).code, w.exists('a.txt')]).toEqual([0, false]);
+});
+
+test('with nobody to ask, no change runs while checkpoints fail', async () => {
+  const w = await createWorld({ files: { 'a.txt': '1' }, replies: [bash('rm a.txt'), write('b.txt', '1'), done] });
+  w.write({ [`${w.home}/.local/state/lcode/checkpoints`]: 'in the way' });
+  await w.lcode(task());
+  expect(w.results()).toEqual(Array(2).fill(expect.stringMatching(/Needs approval.*The checkpoint failed/)));
+  expect([w.exists('a.txt'), w.exists('b.txt')]).toEqual([true, false]);
 });
 
 test('a second lcode cannot write to a session that is running', async () => {

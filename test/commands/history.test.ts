@@ -65,7 +65,7 @@ describe('/undo and /redo', () => {
   test('restore the files, and tell the user and the model', async () => {
     const l = await afterThreeRequests();
     await l.slash('undo');
-    expect([l.files(), l.printed]).toEqual(['20', ['Undid "Third": restored a, b.']]);
+    expect([l.files(), l.printed]).toEqual(['20', [expect.stringContaining('Undid "Third": restored a, b.')]]);
     expect(l.inForce().at(-1)).toMatch(/undid your changes: restored a, b/);
     await l.slash('redo');
     expect([l.files(), l.inForce().length]).toEqual(['33', 5]);

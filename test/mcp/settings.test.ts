@@ -23,7 +23,7 @@ test.each([
   ['{\n"mcpServers": {\n"a" 1}}', 'line 3, is not valid JSON'],
   ['[]', 'does not hold an object'],
   ['{"a": {"command": "x"}}', 'has no "mcpServers" object'],
-  [Buffer.from('\ufeff{}', 'utf16le'), 'UTF-8'],
+  [Buffer.from('{"\xe9": 1}', 'latin1'), 'UTF-8'],
 ])('refuses %j', (text, message) => {
   expect(() => readServerEntries(fileWith(text))).toThrow(message);
 });

@@ -19,7 +19,7 @@ describe('modes', () => {
     const scene = createScene({ mode, sandboxed });
     const verdicts = [];
     for (const effect of [
-      scene.read('.env'),
+      scene.read('src/a.txt'),
       scene.write('a'),
       'ls',
       'touch a',

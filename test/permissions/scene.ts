@@ -16,6 +16,7 @@ export function createScene({
   sandboxed = false,
   answers = [],
   nobody = false,
+  remoteHost = undefined,
   ...flags
 } = {}) {
   const top = tempFolder({
@@ -33,7 +34,7 @@ export function createScene({
   const ask = async (question) => answers[questions.push(question) - 1] ?? { choice: 'no' };
   const open = () => {
     const config = loadConfig({ cwd: project, env, trust, flags: { permission_mode: mode, ...flags } });
-    return openPermissions({ config, sandboxed, ask: nobody ? undefined : ask });
+    return openPermissions({ config, sandboxed, remoteHost: () => remoteHost, ask: nobody ? undefined : ask });
   };
   const permissions = open();
   const check = (effect) => permissions.check(effect, new AbortController().signal);

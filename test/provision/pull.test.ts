@@ -7,7 +7,7 @@ import { fileServer } from '../support/file-server.js';
 async function pulled(lines) {
   const { url } = await fileServer({ '/api/pull': lines.map((line) => `${JSON.stringify(line)}\n`).join('') });
   const seen = [];
-  await pull(ollamaApi(url), 'm', (_, done, total) => seen.push([done, total]));
+  await pull(ollamaApi({ url }), 'm', (_, done, total) => seen.push([done, total]));
   return seen;
 }
 

@@ -28,7 +28,7 @@ async function site({ script = STAND_IN, files, env, url } = {}) {
   const home = tempFolder({ ollama: script, ...files });
   const program = join(home, 'ollama');
   chmodSync(program, 0o755);
-  const api = ollamaApi(url ?? `http://127.0.0.1:${await freePort()}`);
+  const api = ollamaApi({ url: url ?? `http://127.0.0.1:${await freePort()}` });
   const where = { api, folder: join(home, 'server'), keeper: resolve('dist/keeper.js'), env: { HOME: home, ...env } };
   const version = () => serverVersion(api);
   return {

@@ -9,7 +9,7 @@ import { tinyModel } from '../support/tiny-model.js';
 test.skipIf(!OLLAMA)('the variant keeps all but the projector, in the real Ollama', async () => {
   const server = await realOllama();
   onTestFinished(() => server.stop());
-  const api = ollamaApi(server.url);
+  const api = ollamaApi({ url: server.url });
   const projector = ggufFile(
     { 'general.architecture': 'clip', 'general.type': 'projector' },
     { 'v.weight': { shape: [8] } },

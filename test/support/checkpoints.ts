@@ -2,11 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { takeLock } from '../../src/sessions/lock.js';
+import { takeLock } from '../../src/storage/lock.js';
 import { Recorder } from '../../src/workspace/checkpoints/recorder.js';
-import { redo, undo } from '../../src/workspace/checkpoints/restore.js';
+import { restoreLast } from '../../src/workspace/checkpoints/restore.js';
 import { Store } from '../../src/workspace/checkpoints/store.js';
-import { lastApplied, lastUndo } from '../../src/workspace/checkpoints/timeline.js';
 import { tempFolder, writeFiles } from './folders.js';
 
 /** Every path under a folder with its kind, mode and bytes, read without any of lcode's code. */
@@ -25,9 +24,9 @@ export function pictureOf(folder, prefix = '') {
 }
 
 /** The calls of a model, each watched by a tracker as the loop does it. */
-export function modelOf(tracker, project) {
+export function modelOf(tracker, project, confirm = async () => {}) {
   async function call(effect, work) {
-    const finish = await tracker.watch(effect, new AbortController().signal);
+    const finish = await tracker.watch(effect, { signal: new AbortController().signal, confirm });
     await work();
     return finish();
   }
@@ -45,6 +44,23 @@ export function modelOf(tracker, project) {
   };
 }
 
+/** Stands still, however busy the machine, until a test lets time `pass`. Files are dated by it too. */
+function testClock() {
+  const jumps = [];
+  const ofFile = (ms) => jumps.reduce((time, jump) => time + (ms >= jump.at ? jump.ms : 0), 0);
+  // A file's date lags behind the real time by up to a tick, so nothing is written close to a jump.
+  const waitOutTick = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 12);
+  return {
+    ofFile,
+    now: () => ofFile(Date.now()),
+    pass(ms) {
+      waitOutTick();
+      jumps.push({ at: Date.now() - 6, ms });
+      waitOutTick();
+    },
+  };
+}
+
 export function shell(cwd, command) {
   const env = { PATH: process.env.PATH, HOME: dirname(cwd), GIT_CONFIG_NOSYSTEM: '1' };
   const git = 'git() { command git -c user.name=t -c user.email=t@example.com "$@"; }';
@@ -52,24 +68,30 @@ export function shell(cwd, command) {
 }
 
 /** A project with a checkpoint store beside it. `undo` and `redo` give `{ conflicts }` where they would ask. */
-export function createProject(files = {}, recorderOptions = {}) {
+export function createProject(files = {}, { refuses = false, ...recorderOptions } = {}) {
   const root = tempFolder();
   const [project, stateFolder] = [join(root, 'project'), join(root, 'state')];
   fs.mkdirSync(project);
   writeFiles(project, files);
   const folder = join(stateFolder, 'checkpoints', 'key');
   const lock = (name, what) => takeLock(join(folder, 'locks'), name, what);
-  const store = new Store({ folder, project, stateFolder, lock });
+  const clock = testClock();
+  const site = { project, home: root, added: [join(root, 'added')], gitEnv: () => ({ PATH: process.env.PATH }) };
+  const store = new Store({ ...site, folder, stateFolder, lock, clock });
   const warnings = [];
   const recorder = new Recorder({ store, session: () => 's', warn: (text) => warnings.push(text), ...recorderOptions });
-  const model = modelOf(recorder, project);
+  const questions = [];
+  const model = modelOf(recorder, project, async (reason) => {
+    questions.push(reason);
+    if (refuses) throw new Error('refused');
+  });
 
-  async function restore(action, choose, choice) {
+  async function restore(direction, choice) {
     let conflicts;
     const refuse = async (found) => {
       conflicts = found.map(({ path }) => path);
     };
-    return (await action(store, choose, choice ?? refuse)) ?? { conflicts };
+    return (await restoreLast(store, direction, choice ?? refuse)) ?? { conflicts };
   }
 
   return {
@@ -77,6 +99,8 @@ export function createProject(files = {}, recorderOptions = {}) {
     project,
     store,
     warnings,
+    questions,
+    pass: clock.pass,
     model,
     async request(work) {
       model.begin();
@@ -86,9 +110,10 @@ export function createProject(files = {}, recorderOptions = {}) {
     },
     /** As a kill does: the request never ends, and its lock is void. */
     kill: () => fs.rmSync(join(folder, 'locks'), { recursive: true }),
-    undo: (choice) => restore(undo, (timeline) => [lastApplied(timeline)], choice),
-    redo: (choice) => restore(redo, lastUndo, choice),
+    undo: (choice) => restore('undo', choice),
+    redo: (choice) => restore('redo', choice),
     write: (more) => writeFiles(project, more),
+    exists: (path) => fs.existsSync(join(project, path)),
     read: (path) => fs.readFileSync(join(project, path), 'utf8'),
     sh: (command) => shell(project, command),
     picture: () => pictureOf(project),

@@ -10,10 +10,10 @@ const allowed = { allowed: true, by: 'policy' };
 const fail = (message) => expect.unreachable(message);
 
 test('records each change and command with its decision and outcome, for the user alone', () => {
-  const project = tempFolder();
-  const log = openAuditLog(project, fail);
+  const project = tempFolder({ a: '' });
+  const log = openAuditLog(project, join(tempFolder(), 'log'), fail);
   log.record({ kind: 'read' }, allowed);
-  expect(readdirSync(project)).toEqual([]);
+  expect(readdirSync(project)).toEqual(['a']);
 
   log.record(command, allowed, 'exit 0');
   const write = { kind: 'write', path: 'a.txt', realPath: join(project, 'a.txt'), creates: true, diff: '+secret' };
@@ -36,7 +36,8 @@ test('keeps git status clean, and the settings committable', () => {
   const project = tempFolder();
   const git = (...args) => execFileSync('git', args, { cwd: project, encoding: 'utf8' });
   git('init', '-q');
-  openAuditLog(project, fail).record(command, allowed);
+  mkdirSync(join(project, 'src'));
+  openAuditLog(project, join(tempFolder(), 'log'), fail).record(command, allowed);
   expect(git('status', '--short', '-uall')).toBe('');
   writeFiles(project, { '.lcode/config.toml': '' });
   expect(git('status', '--short', '-uall')).toBe('?? .lcode/config.toml\n');
@@ -44,7 +45,7 @@ test('keeps git status clean, and the settings committable', () => {
 
 test("adds to the user's own ignore file, once", () => {
   const project = tempFolder({ '.lcode/.gitignore': 'notes' });
-  const log = openAuditLog(project, fail);
+  const log = openAuditLog(project, join(tempFolder(), 'log'), fail);
   log.record(command, allowed);
   log.record(command, allowed);
   expect(readFileSync(join(project, '.lcode/.gitignore'), 'utf8')).toBe('notes\n/audit.jsonl\n');
@@ -61,10 +62,21 @@ test.each([
   if (name !== '.lcode') mkdirSync(join(project, '.lcode'));
   link(join(outside, target), join(project, name));
   const failures = [];
-  const log = openAuditLog(project, (message) => failures.push(message));
+  const log = openAuditLog(project, join(tempFolder(), 'log'), (message) => failures.push(message));
   log.record(command, allowed);
   log.record(command, allowed);
   expect(failures).toEqual([expect.stringContaining(join(project, name))]);
   expect(readdirSync(outside)).toEqual(['mine']);
   expect(readFileSync(join(outside, 'mine'), 'utf8')).toBe('kept');
+});
+
+test('leaves an empty folder empty, and keeps its records elsewhere until it has files', () => {
+  const [project, elsewhere] = [tempFolder(), join(tempFolder(), 'audit/log')];
+  const log = openAuditLog(project, elsewhere, fail);
+  log.record(command, allowed, 'first');
+  expect(readdirSync(project)).toEqual([]);
+  writeFiles(project, { a: '' });
+  log.record(command, allowed, 'second');
+  const outcomeIn = (path) => JSON.parse(readFileSync(path, 'utf8')).outcome;
+  expect([elsewhere, join(project, '.lcode/audit.jsonl')].map(outcomeIn)).toEqual(['first', 'second']);
 });

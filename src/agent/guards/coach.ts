@@ -9,7 +9,7 @@ import { LOOP_WARNING, LoopGuard } from './loop-guard.js';
 import { asksForChange, Nudges } from './nudges.js';
 import { Rewriter } from './rewriter.js';
 import { MAX_SLIPS, SLIPS, type Slip } from './slips.js';
-import { ranTests, testsAreDue, testsFailed } from './tests-due.js';
+import { testsAreDue } from './tests-due.js';
 
 const MAX_TEST_HANDBACKS = 2;
 const COMPLAINT_CHARS = 700;
@@ -105,7 +105,7 @@ export class Coach {
     this.#slips = [];
     if (this.#nudge(answer)) return false;
     const tests = await this.#runDueTests();
-    if (!tests || !testsFailed(tests)) return true;
+    if (tests?.tests?.passed !== false) return true;
     this.#handBack(tests);
     return false;
   }
@@ -117,12 +117,12 @@ export class Coach {
     const { signal } = this.request;
     if (!path || result.outcome === 'refused' || signal.aborted) return;
     const tests = await this.#runDueTests();
-    const failed = tests && testsFailed(tests) ? tests : undefined;
+    const failed = tests?.tests?.passed === false ? tests : undefined;
     if (failed || mended.includes('syntax-check') || !this.#changedFiles().includes(path)) {
       const complaint = await this.conversation.parts.fitOutput((failed ?? result).text, COMPLAINT_CHARS);
       this.#rewrite = await this.#rewriter.redo(complaint, signal);
       if (failed && !this.#rewrite) this.#handBack(failed);
-    } else if (tests?.exitCode === 0) {
+    } else if (tests?.tests?.passed) {
       this.#passed = tests;
       this.#tell({ text: 'I ran the tests, and they pass. If the task is done, say what you did.' });
     }
@@ -162,7 +162,7 @@ export class Coach {
   /** Told that the tests pass, a tiny model runs them itself, again and again. */
   #retestsForNothing(): boolean {
     const [before, last] = this.request.tally.results.slice(-2);
-    return Boolean(before && before === this.#passed && last?.exitCode === 0 && ranTests(last, before.subject));
+    return Boolean(before && before === this.#passed && last?.tests?.passed);
   }
 
   #changedFiles(): string[] {

@@ -25,7 +25,7 @@ export async function serveModel(
 ): Promise<{ model: ServedModel; close(): Promise<void> }> {
   const { model, close } = await connect(config, emit, signal);
   const { provider, temperature, top_p, seed } = config.settings;
-  const ollama = provider === 'ollama' ? ollamaApi(config.ollamaUrl) : undefined;
+  const ollama = provider === 'ollama' ? ollamaApi(config.ollama) : undefined;
   const usual = ollama ? await usualSampling(ollama, model.name, signal) : {};
   return {
     close,
@@ -45,8 +45,9 @@ export async function serveModel(
   };
 }
 
-function serverOf({ settings: { provider, base_url }, ollamaUrl, env }: Config): Server {
-  if (provider === 'ollama') return { url: ollamaUrl };
+function serverOf({ settings: { provider, base_url }, ollama, env }: Config): Server {
+  if (provider === 'ollama')
+    return { url: ollama.url, headers: ollama.authorization ? { authorization: ollama.authorization } : {} };
   const { url, key, isMaker } = resolveEndpoint(provider, base_url, env);
   const headers: Record<string, string> = {};
   if (key && provider === 'anthropic') headers['x-api-key'] = key;

@@ -18,7 +18,7 @@ const CONNECT_TIMEOUT_MS = 30_000;
 /** The server, and the model as a session would take it. Nothing is loaded. */
 export async function* checkModel(config: Config): AsyncGenerator<Finding> {
   if (config.settings.provider !== 'ollama') return yield* withModel(config, checkWindowAlone);
-  const api = ollamaApi(config.ollamaUrl);
+  const api = ollamaApi(config.ollama);
   let started = false;
   try {
     await holdManagedServer(config, { onStart: () => (started = true) });

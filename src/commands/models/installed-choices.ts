@@ -10,7 +10,7 @@ export async function installedChoices(
   config: Config,
   signal?: AbortSignal,
 ): Promise<{ name: string; detail: string; fitsContext?: number }[]> {
-  const api = ollamaApi(config.ollamaUrl);
+  const api = ollamaApi(config.ollama);
   const [rows, { budget }] = await Promise.all([installedRows(config, api, signal), measureCapacity(config, api)]);
   return rows
     .map((row) => withFit(row, budget))

@@ -17,7 +17,7 @@ export async function sizeInstalled(
   if (model.remote_host || model.remote_model) return undefined;
   const path = join(config.paths.cache, 'metadata', `${encodeURIComponent(model.digest)}.json`);
   let metadata = recall(path) as Metadata | undefined;
-  if (!metadata) {
+  if (typeof metadata?.['general.architecture'] !== 'string') {
     metadata = await fetchMetadata(api, model.name, signal).catch(() => signal?.throwIfAborted() ?? undefined);
     if (metadata) store(path, metadata);
   }

@@ -1,5 +1,6 @@
 import { fstatSync } from 'node:fs';
 import { isatty } from 'node:tty';
+import { decodeText } from '../../core/encoding.js';
 import { UsageError } from '../../core/errors.js';
 import { stripControls } from '../../core/text.js';
 
@@ -24,5 +25,5 @@ export async function readPipedInput(): Promise<string> {
   } finally {
     clearTimeout(hint);
   }
-  return stripControls(new TextDecoder().decode(Buffer.concat(chunks)));
+  return stripControls(decodeText(Buffer.concat(chunks)));
 }

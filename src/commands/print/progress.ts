@@ -1,5 +1,6 @@
 import type { Entry, Outcome } from '../../core/entry.js';
 import type { Activity, AgentEvent, Emit } from '../../core/events.js';
+import { describeTests, hasFailed } from '../../core/results.js';
 import { count, formatDuration, oneLine, stripControls } from '../../core/text.js';
 
 /** Tells of a request's progress in plain lines, fit for a log file. */
@@ -28,7 +29,7 @@ function describeEntry(entry: Entry): string | undefined {
     case 'reply':
       return entry.calls.length ? entry.text : undefined;
     case 'result':
-      return `${entry.outcome === 'ok' ? '•' : '✗'} ${oneLine(`${entry.name} ${entry.subject}`)}: ${oneLine(entry.summary, 300)}`;
+      return `${entry.outcome === 'ok' && !hasFailed(entry) ? '•' : '✗'} ${oneLine(`${entry.name} ${entry.subject}`)}: ${oneLine(entry.summary, 300)}`;
     case 'compaction':
       return `Made room: from ${count(entry.tokensBefore, 'token')} to ${count(entry.tokensAfter, 'token')}.`;
     case 'stop':
@@ -38,13 +39,17 @@ function describeEntry(entry: Entry): string | undefined {
   }
 }
 
-function closingLine({ status, elapsedMs, steps, usage, filesChanged, commands }: Outcome): string {
+function closingLine(outcome: Outcome): string {
+  const { status, elapsedMs, steps, usage, filesChanged, commands } = outcome;
   const last = commands.at(-1);
   return [
     `${status} in ${formatDuration(elapsedMs)}`,
     count(steps, 'step'),
     `${count(usage.outputTokens, 'token')} written`,
     filesChanged.length ? `changed ${oneLine(filesChanged.join(', '), 300)}` : 'no file changed',
-    ...(last ? [`${count(commands.length, 'command')}, the last with exit status ${last.exitCode ?? 'none'}`] : []),
-  ].join(' · ');
+    last && `${count(commands.length, 'command')}, the last with exit status ${last.exitCode ?? 'none'}`,
+    describeTests(outcome),
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }

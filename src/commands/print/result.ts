@@ -10,6 +10,7 @@ export function resultOf(outcome: Outcome): object {
     reason,
     files_changed: outcome.filesChanged,
     commands: outcome.commands.map(({ command, exitCode }) => ({ command, exit_code: exitCode })),
+    tests: outcome.tests,
     usage: {
       input_tokens: usage.inputTokens,
       output_tokens: usage.outputTokens,

@@ -20,8 +20,12 @@ const fittedSchema = z.object({
   load: z.object({ window: z.int().positive(), batch: z.int().positive().optional() }),
 });
 
-function fittedPath({ paths, ollamaUrl }: Config, name: string): string {
-  return join(paths.state, 'fitted', `${encodeURIComponent(`${new URL(ollamaUrl).host} ${fullModelName(name)}`)}.json`);
+function fittedPath({ paths, ollama }: Config, name: string): string {
+  return join(
+    paths.state,
+    'fitted',
+    `${encodeURIComponent(`${new URL(ollama.url).host} ${fullModelName(name)}`)}.json`,
+  );
 }
 
 export function rememberFitted(config: Config, name: string, load: Load): void {

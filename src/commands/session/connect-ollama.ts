@@ -9,6 +9,7 @@ import { formatWindow } from '../../core/text.js';
 import { ollamaApi } from '../../providers/ollama/api.js';
 import { inspectModel } from '../../providers/ollama/inspect.js';
 import { OllamaModel } from '../../providers/ollama/model.js';
+import { repairTemplate } from '../../provision/template.js';
 import { percentOnGpu, SPILL_REMEDY } from '../models/loaded.js';
 import { readCatalog } from '../models/read-catalog.js';
 import { chooseLoad, rememberFitted } from './choose-load.js';
@@ -17,7 +18,7 @@ import { holdManagedServer } from './managed-server.js';
 export async function connectOllama(config: Config, emit: Emit, signal: AbortSignal): Promise<Connection> {
   const { model: name, keep_alive, allow_remote_models } = config.settings;
   if (!name) throw new UserError('No model is set. Get one with `lcode setup`, or name one with --model.');
-  const api = ollamaApi(config.ollamaUrl);
+  const api = ollamaApi(config.ollama);
   let started = false;
   const onStart = (): void => {
     started = true;
@@ -28,6 +29,7 @@ export async function connectOllama(config: Config, emit: Emit, signal: AbortSig
   });
   try {
     const shown = await inspectModel(api, name, { allowRemote: allow_remote_models, signal });
+    await repairTemplate(api, name, shown, emit);
     const { lowered, ...load } = await chooseLoad(config, api, name, signal);
     if (lowered) {
       const smaller = `a window of ${formatWindow(load.window)}${load.batch ? ` and a batch of ${load.batch}` : ''}`;
@@ -45,6 +47,8 @@ export async function connectOllama(config: Config, emit: Emit, signal: AbortSig
       load,
       sampling: samplingFor(config, name),
       keepAlive: keep_alive,
+      // The session's own lease keeps the new server running.
+      restartServer: async (signal) => (await holdManagedServer(config, { onStart, signal }))(),
       onLoaded(fitted, shrunk) {
         if (shrunk) rememberFitted(config, name, fitted);
         spillCheck = warnOfSpill(api, name, shown, emit);

@@ -40,7 +40,7 @@ export function openHistory({ config, emit }: { config: Config; emit: Emit }): H
     tracker: {
       takeNews: () => shelf.takeNotes(currentId()),
       beginRequest: (request) => recorder.beginRequest(request),
-      watch: (effect, signal) => recorder.watch(effect, signal),
+      watch: (effect, context) => recorder.watch(effect, context),
       endRequest: () => recorder.endRequest(),
     },
     newLog() {

@@ -1,5 +1,7 @@
+import { isOwnName } from '../../catalog/catalog.js';
 import type { Image } from '../../core/conversation.js';
 import { messageOf, UserError } from '../../core/errors.js';
+import type { ServerAddress } from '../../core/hosts.js';
 import type { Connection, Model } from '../../core/model.js';
 import type { ShownModel } from '../../core/ollama.js';
 import { count } from '../../core/text.js';
@@ -30,11 +32,11 @@ export function openImages(context: ImagesContext): Feature & Pick<FeatureContex
   async function describer(): Promise<string | undefined> {
     const { name } = model();
     const { vision_model, provider } = config.settings;
-    if (vision_model || provider !== 'ollama' || !/^lcode-/i.test(name)) return vision_model;
+    if (vision_model || provider !== 'ollama' || !isOwnName(name)) return vision_model;
     if (!originals.has(name))
       originals.set(
         name,
-        seeingOriginal(config.ollamaUrl, name).catch(() => undefined),
+        seeingOriginal(config.ollama, name).catch(() => undefined),
       );
     return originals.get(name);
   }
@@ -84,10 +86,10 @@ function placeOf(jail: Jail, name: string): Place {
 }
 
 /** The model from which `lcode setup` made a text-only variant, if it is still installed and can see. */
-async function seeingOriginal(ollamaUrl: string, variant: string): Promise<string | undefined> {
+async function seeingOriginal(server: ServerAddress, variant: string): Promise<string | undefined> {
   const { originalBehind } = await import('../models/original-behind.js');
   const { ollamaApi } = await import('../../providers/ollama/api.js');
-  const api = ollamaApi(ollamaUrl);
+  const api = ollamaApi(server);
   const original = await originalBehind(api, variant);
   const shown = original ? await api.post<ShownModel>('/api/show', { model: original }) : undefined;
   return shown?.capabilities?.includes('vision') ? original : undefined;

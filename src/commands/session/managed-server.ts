@@ -6,12 +6,12 @@ import { holdServer, managedProgram, type ServerSite } from '../../provision/ser
 import { packageFile } from '../package-file.js';
 
 /** Nothing where the configured address is not one that a local `ollama serve` could answer at. */
-export function serverSite({ ollamaUrl, paths, settings, env }: Config): ServerSite | undefined {
-  const { protocol, port, pathname } = new URL(ollamaUrl);
-  if (!isLoopback(ollamaUrl) || protocol !== 'http:' || pathname !== '/') return undefined;
+export function serverSite({ ollama, paths, settings, env }: Config): ServerSite | undefined {
+  const { protocol, port, pathname } = new URL(ollama.url);
+  if (!isLoopback(ollama.url) || protocol !== 'http:' || pathname !== '/') return undefined;
   const type = settings.kv_cache_type;
   return {
-    api: ollamaApi(ollamaUrl),
+    api: ollamaApi(ollama),
     folder: join(paths.state, 'servers', port || '80'),
     keeper: packageFile('dist/keeper.js'),
     env: {

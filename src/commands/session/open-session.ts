@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import type { AgentParts } from '../../agent/parts.js';
 import type { Config } from '../../config/load.js';
+import { projectKey } from '../../config/trust.js';
 import { aidsWithout } from '../../core/aids.js';
 import type { Emit } from '../../core/events.js';
 import type { Model } from '../../core/model.js';
@@ -62,7 +64,9 @@ async function assemble(options: SessionOptions, features: Feature[], close: () 
   for (const open of [openWeb, openMcp]) add(open({ config, emit, model, presentImages, interactive: Boolean(ask) }));
   const audit = readOnly
     ? undefined
-    : openAuditLog(project, (text) => emit({ type: 'notice', level: 'warning', text }));
+    : openAuditLog(project, join(config.paths.state, 'audit', `${projectKey(project)}.jsonl`), (text) =>
+        emit({ type: 'notice', level: 'warning', text }),
+      );
 
   const agentParts: AgentParts = {
     project,
@@ -76,7 +80,7 @@ async function assemble(options: SessionOptions, features: Feature[], close: () 
     testCommand: (changed) => workspace.testCommand(changed),
     readSeen: (path) => workspace.readSeen(path),
     fitOutput: (text, maxChars) => workspace.fitOutput(text, maxChars),
-    permissions: openPermissions({ config, ask, sandboxed: Boolean(sandbox) }),
+    permissions: openPermissions({ config, ask, sandboxed: Boolean(sandbox), remoteHost: () => model().remoteHost }),
     tracker: history.tracker,
     audit: (effect, ruling, outcome) => audit?.record(effect, ruling, outcome),
     aids,

@@ -4,28 +4,31 @@ import type { Config } from '../../config/load.js';
 import { isTrusted, trustProject } from '../../config/trust.js';
 import type { Ask, Permissions } from '../../core/permission.js';
 import { createGate } from '../../permissions/gate.js';
-import type { Disk, Places } from '../../permissions/policy.js';
+import type { Places } from '../../permissions/policy.js';
 import { compileRules } from '../../permissions/rules.js';
-import { gitSetup, kindOf, list, realPath, withPathOutside } from '../../workspace/disk.js';
+import { realPath, systemDisk, withPathOutside } from '../../workspace/disk.js';
+import { gitSetup, trackedFiles } from '../../workspace/git.js';
 
 export interface PermissionsOptions {
   config: Config;
   /** Absent when there is nobody to ask. */
   ask?: Ask;
   sandboxed: boolean;
+  remoteHost(): string | undefined;
 }
 
-export function openPermissions({ config, ask, sandboxed }: PermissionsOptions): Permissions {
+export function openPermissions({ config, ask, sandboxed, remoteHost }: PermissionsOptions): Permissions {
   const { settings, paths, project, env } = config;
   const places = placesOf(config);
   const gitEnv = () => withPathOutside([project, ...places.added], env);
-  const disk: Disk = { realPath, kindOf, list, gitSetup: (folder) => gitSetup(folder, gitEnv()) };
-  const layout = { places, disk };
+  const layout = { places, disk: systemDisk };
   return createGate({
     ask,
+    remoteHost,
     trust: { has: () => config.trusted || isTrusted(paths, project), give: () => trustProject(paths, project) },
     policy: {
       ...layout,
+      git: { setup: (folder) => gitSetup(folder, gitEnv()), trackedFiles: (folder) => trackedFiles(folder, gitEnv()) },
       mode: settings.permission_mode,
       sandboxed,
       web: settings.web,

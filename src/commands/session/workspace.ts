@@ -17,6 +17,7 @@ import { readFileTool, readPlace } from '../../tools/read-file.js';
 import { readSeen } from '../../tools/read-seen.js';
 import { writeFileTool } from '../../tools/write-file.js';
 import { describeProject, type ProjectDescription } from '../../workspace/describe.js';
+import { systemDisk } from '../../workspace/disk.js';
 import { statOf } from '../../workspace/files.js';
 import { Jail, type Place } from '../../workspace/jail.js';
 import { SavedOutput } from '../../workspace/saved-output.js';
@@ -24,6 +25,7 @@ import { SeenFiles } from '../../workspace/seen-files.js';
 import { Shell } from '../../workspace/shell.js';
 import { findTestCommand } from '../../workspace/test-command.js';
 import type { Feature } from './feature.js';
+import { placesOf } from './permissions.js';
 
 const IMAGE = /\.(png|jpe?g|gif|webp)$/i;
 const ATTACHMENT_CHARS = 12_000;
@@ -58,7 +60,12 @@ export function openWorkspace({ config, aids, sandbox }: { config: Config; aids:
     aids,
     broken: new Set(),
   };
-  const processes = { shell: new Shell({ cwd: project, env: config.env, sandbox }), jobs: new Jobs() };
+  const processes = {
+    shell: new Shell({ cwd: project, env: config.env, sandbox }),
+    jobs: new Jobs(),
+    site: { places: placesOf(config), disk: systemDisk },
+    testCommand: settings.test_command,
+  };
   const tools = [readFileTool(files), grepTool(files), globTool(files)];
   if (settings.permission_mode !== 'read-only') {
     tools.push(editFileTool(files), writeFileTool(files), bashTool(processes, files.seen));

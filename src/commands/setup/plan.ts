@@ -30,7 +30,7 @@ export interface Plan {
 
 /** Works out what can be had, before anything is asked or downloaded. */
 export async function makePlan(config: Config, named?: string): Promise<Plan> {
-  const [api, http] = [ollamaApi(config.ollamaUrl), httpClient(config.env)];
+  const [api, http] = [ollamaApi(config.ollama), httpClient(config.env)];
   const server = await prepareServer(config, api, http);
   const [{ hardware, budget }, installed] = await Promise.all([measureCapacity(config, api), installedModels(api)]);
   if (hardware) say(describeHardware(hardware), 'Machine  ');

@@ -1,7 +1,7 @@
-import type { Disk } from '../policy.js';
-import { type Command, names, pathFrom, textsOf } from './command.js';
-import { gitCall } from './git-call.js';
-import { hasOption, operandsOf } from './options.js';
+import type { Disk } from '../../core/disk.js';
+import { type Command, names, pathFrom, textsOf } from '../../shell/command.js';
+import { gitCall } from '../../shell/git-call.js';
+import { hasOption, operandsOf } from '../../shell/options.js';
 
 const DISCARDS = 'It can discard uncommitted work.';
 const DROPS = 'It can drop commits for good.';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import type { Disk } from '../policy.js';
-import { argumentsOf, type Command, programOf } from './command.js';
+import type { Disk } from '../../core/disk.js';
+import { argumentsOf, type Command, programOf } from '../../shell/command.js';
+import { hasOption, operandsOf } from '../../shell/options.js';
+import { SHELLS, shellOperands } from '../../shell/wrappers.js';
 import { gitDanger } from './dangerous-git.js';
-import { hasOption, operandsOf } from './options.js';
-import { SHELLS, shellOperands } from './wrappers.js';
 
 const MANY_FILES = 10;
 

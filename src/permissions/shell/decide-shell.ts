@@ -1,14 +1,16 @@
 import { oneLine } from '../../core/text.js';
+import { argumentsOf, type Command, pathFrom, programOf } from '../../shell/command.js';
+import { operandsOf } from '../../shell/options.js';
+import { type Line, parseLine } from '../../shell/parse.js';
+import { changedSettings, writtenFiles } from '../../shell/written-files.js';
 import { isInProject, isScratch, protectedPlace } from '../places.js';
 import { ALLOW, type Asking, type Decision, deniedBy, type Policy, TRUST } from '../policy.js';
-import { argumentsOf, type Command, pathFrom, programOf } from './command.js';
+import { askingForSecrets, guardsSecrets } from '../secrets.js';
 import { dangerOf } from './dangerous.js';
 import { denialOf } from './denied.js';
 import { lineGrant } from './grants.js';
 import { needOf } from './needs.js';
-import { operandsOf } from './options.js';
-import { type Line, parseLine } from './parse.js';
-import { changedSettings, writtenFiles } from './written-files.js';
+import { secretsRead } from './secrets-read.js';
 
 const UNTRUSTED = "It can run this project's code, and the project is not trusted yet.";
 
@@ -18,7 +20,12 @@ export function decideShell(source: string, policy: Policy): Decision {
   const line = parseLine(source, policy);
   const denial = firstOf(line.commands, (command) => denialOf(command, policy));
   if (denial) return denial;
+  const isGuarded = guardsSecrets(policy) && !policy.allow.texts.includes(`bash(${source.trim()})`);
+  const secrets = isGuarded ? line.commands.flatMap((command) => secretsRead(command, policy)) : [];
+  return askingForSecrets(decideLine(source, line, policy), secrets, policy);
+}
 
+function decideLine(source: string, line: Line, policy: Policy): Decision {
   const hazard = firstOf(line.commands, (command) => hazardOf(command, line, policy));
   if (hazard) return hazard;
   if (line.fault) return { verdict: 'ask', reason: `lcode cannot read this line: ${oneLine(line.fault)}.` };

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
+import { argumentsOf, type Command, programOf, textsOf } from '../../shell/command.js';
+import { gitCall } from '../../shell/git-call.js';
+import { writtenFiles } from '../../shell/written-files.js';
 import { type Decision, deniedBy, type Policy } from '../policy.js';
-import { argumentsOf, type Command, pathFrom, programOf, textsOf } from './command.js';
-import { gitCall } from './git-call.js';
-import { hasOption, operandsOf } from './options.js';
-import { filesOnlyRead } from './read-only.js';
-import { writtenFiles } from './written-files.js';
+import { foldersRead, namedFiles } from './files-read.js';
 
 const MAX_ENTRIES = 20_000;
 
@@ -17,8 +16,7 @@ export function denialOf(command: Command, policy: Policy): Decision | undefined
     (deny.has('write') ? deny.find('write', ...resolved(writtenFiles(command, disk))) : undefined) ??
     (deny.has('read') ? deny.find('read', ...resolved(namedFiles(command))) : undefined);
   if (rule) return deniedBy(rule);
-  if (!deny.has('read') || !foldersRead(command, policy).some((folder) => holdsDenied(folder, policy)))
-    return undefined;
+  if (!deny.has('read') || !foldersRead(command, disk).some((folder) => holdsDenied(folder, policy))) return undefined;
   return {
     verdict: 'deny',
     reason: "It could read files that the user's rules forbid. Use the grep tool, or name files.",
@@ -43,26 +41,4 @@ function spellings(command: Command): string[] {
   const git = program === 'git' && gitCall(command);
   const args = git ? [git.subcommand, ...textsOf(git.args)] : argumentsOf(command);
   return [command.source, textsOf(command.words).join(' '), [program, ...args].join(' ')];
-}
-
-/** Of an unknown program every argument may be a file, also after `--file=`, `HEAD:` or `@`. */
-function namedFiles(command: Command): string[] {
-  const known = filesOnlyRead(command);
-  const named = known
-    ? textsOf(known)
-    : textsOf(command.words).flatMap((text) => [text, text.replace(/^.*[=:@]/s, '')]);
-  const folder = programOf(command) === 'git' ? gitCall(command).folder : command.folder;
-  return [...named, ...textsOf(command.reads)].map((path) => pathFrom(folder, path));
-}
-
-/** The folders that a search reads through. */
-function foldersRead(command: Command, { disk }: Policy): string[] {
-  const program = programOf(command);
-  const args = argumentsOf(command);
-  const recursive = /^[ef]?grep$/.test(program) && hasOption(args, 'rRd', 'recursive', 'dereference-recursive');
-  if (!recursive && !/^(rg|ag|ack)$/.test(program)) return [];
-  const known = filesOnlyRead(command);
-  const named = (known ? textsOf(known) : operandsOf(args).slice(1)).map((path) => pathFrom(command.folder, path));
-  const existing = named.filter((path) => disk.kindOf(path));
-  return existing.length > 0 || (command.piped && !recursive) ? existing : [command.folder];
 }

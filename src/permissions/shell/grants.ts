@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
+import { type Command, textsOf } from '../../shell/command.js';
 import type { Places } from '../policy.js';
-import { type Command, textsOf } from './command.js';
 
 /**
  * Commands for which "always" covers any arguments inside the project. None of them deletes, overwrites, installs, or

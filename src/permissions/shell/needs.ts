@@ -1,16 +1,20 @@
 import { resolve } from 'node:path';
+import { argumentsOf, type Command, pathFrom, textsOf, type Word } from '../../shell/command.js';
+import { isInertSetting } from '../../shell/git-call.js';
+import { filesOnlyRead } from '../../shell/read-only.js';
+import { gitRead } from '../../shell/read-only-git.js';
+import { testedFiles } from '../../shell/test-runs.js';
 import { isInProject } from '../places.js';
 import { type Policy, TRUST } from '../policy.js';
-import { argumentsOf, type Command, pathFrom, textsOf, type Word } from './command.js';
 import { holdsDenied } from './denied.js';
 import { exactGrant, familyGrant } from './grants.js';
-import { filesOnlyRead } from './read-only.js';
-import { gitRead, mayRunPrograms } from './read-only-git.js';
-import { testedFiles } from './test-runs.js';
 
 /** Others, such as PATH, LD_PRELOAD and GIT_EXTERNAL_DIFF, choose what runs. */
 const INERT_VARIABLE = /^(CI|NO_COLOR|FORCE_COLOR|LANG|LC_ALL|TZ|NODE_ENV|RUST_BACKTRACE|PYTHONUNBUFFERED)=[\w.-]*$/;
 const LOCAL_PYTHON_PATH = /^PYTHONPATH=(\.|src)$/;
+/** Settings that can name a program, but none that these commands run. Hooks are looked for where `hooksPath` says. */
+const UNUSED_BY_READS =
+  /^(alias|credential|http|fetch|gc|gui|maintenance|rerere)\.|^core\.(hookspath|editor|sshcommand)$/;
 
 /** The grant that a command needs, or nothing if it may run unasked. */
 export function needOf(typed: Command, policy: Policy): string | undefined {
@@ -41,7 +45,7 @@ export function needOf(typed: Command, policy: Policy): string | undefined {
     const namesFiles =
       git.files.length > 0 && git.files.every(({ text }) => disk.kindOf(pathFrom(git.folder, text)) === 'file');
     if (git.showsContent && !namesFiles && holdsDenied(places.project, policy)) return exact;
-    return !trusted && mayRunPrograms(disk.realPath(git.folder), disk) ? TRUST : undefined;
+    return !trusted && mayRunPrograms(disk.realPath(git.folder), policy) ? TRUST : undefined;
   }
 
   const read = filesOnlyRead(command);
@@ -66,4 +70,10 @@ function staysPut({ words: [name], folder }: Command, paths: string[], policy: P
     name?.text !== 'cd' ||
     paths.every((path) => disk.realPath(resolve(folder, path)) === disk.realPath(pathFrom(folder, path)))
   );
+}
+
+/** Whether even `git status` there could run a program of the repository's choosing, or look at another folder. */
+function mayRunPrograms(folder: string, { git }: Policy): boolean {
+  const setup = git.setup(folder);
+  return !setup || setup.hooked || !setup.keys.every((key) => isInertSetting(key) || UNUSED_BY_READS.test(key));
 }

@@ -35,8 +35,6 @@ export class Refusal extends Error {
   }
 }
 
-export class Unreachable extends ModelError {}
-
 export function rejectsTools(error: unknown): boolean {
   return error instanceof ModelError && REJECTS_TOOLS.test(error.message);
 }
@@ -59,7 +57,7 @@ export function asModelError(endpoint: Endpoint, thrown: unknown): ModelError {
     const reason = error instanceof SyntaxError ? 'it is not JSON' : (code ?? messageOf(error));
     return new ModelError('transient', `The answer from ${origin} broke off (${reason}).`);
   }
-  return new Unreachable('fatal', `Cannot reach ${origin} (${code}). Start the server, or check base_url.`);
+  return new ModelError('unreachable', `Cannot reach ${origin} (${code}). Start the server, or check base_url.`);
 }
 
 function refusalError(endpoint: Endpoint, refusal: Refusal): ModelError {

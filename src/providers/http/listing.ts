@@ -4,7 +4,6 @@ import { UserError } from '../../core/errors.js';
 import { ModelError } from '../../core/model.js';
 import { oneLine } from '../../core/text.js';
 import type { Endpoint } from './endpoint.js';
-import { Unreachable } from './errors.js';
 import type { Facts } from './served-model.js';
 import { exchange } from './transport.js';
 
@@ -45,7 +44,7 @@ export type Entry = z.output<typeof entrySchema>;
 export async function findEntry(endpoint: Endpoint, name: string | undefined, signal: AbortSignal): Promise<Entry> {
   // A model that is named may work where the list does not: some servers have none, and some keys may not read it.
   const orNothing = (error: unknown) => {
-    if (!name || !(error instanceof ModelError) || error instanceof Unreachable) throw error;
+    if (!name || !(error instanceof ModelError) || error.kind === 'unreachable') throw error;
   };
   if (name && endpoint.isMaker) {
     // Unlike the list, this resolves an alias.

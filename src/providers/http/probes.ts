@@ -60,10 +60,14 @@ export async function askOllama(probe: Probe): Promise<Facts | undefined> {
   const look = async () => (await ask<{ models?: LoadedModel[] }>(probe, '/api/ps'))?.models;
   if (!Array.isArray(await look())) return undefined;
   const post = <T>(path: string, body: object) => exchange<T>(endpoint, rootOf(endpoint) + path, signal, body);
-  const { capabilities, remote_host: remoteHost } = await inspectModel({ ...ollamaApi(rootOf(endpoint)), post }, name, {
-    allowRemote,
-    signal,
-  });
+  const { capabilities, remote_host: remoteHost } = await inspectModel(
+    { ...ollamaApi({ url: rootOf(endpoint) }), post },
+    name,
+    {
+      allowRemote,
+      signal,
+    },
+  );
   // Through `/v1` Ollama uses its default window, and reloads a model that was loaded with another.
   if (!remoteHost) await ask(probe, '/api/generate', { model: name, stream: false });
   const has = (capability: string) => capabilities?.includes(capability);

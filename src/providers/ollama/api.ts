@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { json, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
+import type { ServerAddress } from '../../core/hosts.js';
 import { ModelError } from '../../core/model.js';
 import type { OllamaApi } from '../../core/ollama.js';
 import { connectionError, serverError } from './errors.js';
@@ -10,7 +11,7 @@ import { connectionError, serverError } from './errors.js';
 type Body = string | AsyncIterable<Uint8Array>;
 
 /** Built on `node:http`, because `fetch` gives up after five minutes of silence and a slow model can take longer. */
-export function ollamaApi(url: string): OllamaApi {
+export function ollamaApi({ url, authorization }: ServerAddress): OllamaApi {
   // Loading TLS for a server that has none would slow the start.
   const scheme = url.startsWith('https:') ? 'node:https' : 'node:http';
   const { request }: typeof import('node:http') = createRequire(import.meta.url)(scheme);
@@ -18,7 +19,10 @@ export function ollamaApi(url: string): OllamaApi {
   async function send(path: string, body: Body | undefined, signal?: AbortSignal): Promise<IncomingMessage> {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const method = body === undefined ? 'GET' : 'POST';
-      const headers = typeof body === 'string' ? { 'content-type': 'application/json' } : {};
+      const headers = {
+        ...(typeof body === 'string' && { 'content-type': 'application/json' }),
+        ...(authorization && { authorization }),
+      };
       // A connection of its own: a pooled one could have been closed by the server in the meantime.
       const outgoing = request(url + path, { method, headers, signal, agent: false }, resolve).on('error', reject);
       if (typeof body === 'object') pipeline(body, outgoing).catch(reject);

@@ -33,5 +33,5 @@ export function connectionError(error: unknown, url: string): ModelError {
   const code = codeOf(error);
   if (code === 'ECONNRESET' || code === 'EPIPE') return new ModelError('transient', 'Ollama closed the connection.');
   const remedy = 'Start it with `ollama serve`, or run `lcode setup`.';
-  return new ModelError('fatal', `Cannot reach Ollama at ${origin} (${code ?? messageOf(error)}). ${remedy}`);
+  return new ModelError('unreachable', `Cannot reach Ollama at ${origin} (${code ?? messageOf(error)}). ${remedy}`);
 }

@@ -32,6 +32,7 @@ export interface OllamaModelOptions {
   load: Load;
   sampling: Sampling;
   keepAlive: string;
+  restartServer?: Model['restartServer'];
   /** Called after the first whole reply, and again after the first that follows a `shrink`. */
   onLoaded?(load: Load, shrunk: boolean): void;
 }
@@ -41,6 +42,7 @@ export class OllamaModel implements Model {
   readonly can: Capabilities;
   readonly parameters?: number;
   readonly remoteHost?: string;
+  readonly restartServer?: Model['restartServer'];
   #load: Load;
   #shrunk = false;
   #reported = false;
@@ -50,6 +52,7 @@ export class OllamaModel implements Model {
     const { api, name, shown, load } = options;
     const has = (capability: string): boolean => shown.capabilities?.includes(capability) ?? false;
     this.name = name;
+    this.restartServer = options.restartServer;
     this.can = { tools: has('tools'), thinking: has('thinking'), vision: has('vision'), formatWithTools: true };
     this.parameters = Number(shown.model_info?.['general.parameter_count']) || undefined;
     this.remoteHost = shown.remote_host ?? (isLoopback(api.url) ? undefined : new URL(api.url).host);

@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import type { Outcome, ResultEntry, StopStatus } from '../../core/entry.js';
+import { describeTests, hasFailed } from '../../core/results.js';
 import { count, formatDuration, oneLine } from '../../core/text.js';
 import type { Item } from '../state/transcript.js';
 import { drawDiff } from './diff.js';
@@ -94,8 +95,9 @@ function drawColumns(line: string, width: number): string[] {
   return [...fold(head.trimEnd(), width), ...hang('    ', wrap(rest, width - 4))];
 }
 
-function drawResult({ name, subject, summary, outcome, exitCode }: ResultEntry, width: number): string {
-  const mark = MARKS[outcome === 'ok' && exitCode !== undefined && exitCode !== 0 ? 'failed' : outcome];
+function drawResult(entry: ResultEntry, width: number): string {
+  const { name, subject, summary, outcome } = entry;
+  const mark = MARKS[hasFailed(entry) ? 'failed' : outcome];
   const head = `${mark} ${oneLine(name, 40)} `;
   const [about, result] = [oneLine(subject, width), oneLine(summary, width)];
   // The outcome keeps its place beside a long subject.
@@ -104,7 +106,8 @@ function drawResult({ name, subject, summary, outcome, exitCode }: ResultEntry, 
   return clip(head + parts.filter(Boolean).join(style.dim(DOT)), width);
 }
 
-function drawStop({ status, reason, elapsedMs, usage, filesChanged, commands }: Outcome, width: number): string[] {
+function drawStop(outcome: Outcome, width: number): string[] {
+  const { status, reason, elapsedMs, usage, filesChanged, commands } = outcome;
   const names = filesChanged.slice(0, MAX_NAMED_FILES).map((path) => oneLine(path));
   const others = filesChanged.length - names.length;
   const failed = commands.filter(({ exitCode }) => exitCode !== 0).length;
@@ -112,6 +115,7 @@ function drawStop({ status, reason, elapsedMs, usage, filesChanged, commands }: 
     usage.outputTokens > 0 && count(usage.outputTokens, 'token'),
     names.length > 0 ? `changed ${names.join(', ')}${others > 0 ? ` and ${others} more` : ''}` : 'no files changed',
     commands.length > 0 && `ran ${count(commands.length, 'command')}${failed > 0 ? ` (${failed} failed)` : ''}`,
+    describeTests(outcome),
   ];
   const time = (status === 'done' ? style.dim : String)(formatDuration(elapsedMs));
   return [

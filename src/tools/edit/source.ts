@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+
 /** Replaces `start` up to `end` of a source's text. */
 export interface Splice {
   start: number;
@@ -18,9 +20,11 @@ export class Source {
   readonly text: string;
   private readonly bom: string;
   private readonly raw: string;
+  private readonly isUtf8: boolean;
 
   constructor(bytes: Buffer) {
     const all = bytes.toString('latin1');
+    this.isUtf8 = isUtf8(bytes);
     this.bom = all.startsWith(BOM) ? BOM : '';
     this.raw = all.slice(this.bom.length);
     this.text = this.raw.replaceAll('\r\n', '\n');
@@ -29,6 +33,11 @@ export class Source {
   /** Counted from 1. */
   lineAt(index: number): number {
     return this.text.slice(0, index).split('\n').length;
+  }
+
+  /** In Shift-JIS, GBK, Big5 and their kin, the second byte of a character can look like ASCII, from `0` up. */
+  mayBeInsideCharacter(index: number): boolean {
+    return !this.isUtf8 && index > 0 && /^[\x80-\xff][0-9@-\xff]/.test(this.text.slice(index - 1, index + 1));
   }
 
   /** The file with these splices, which are in order. One that overlaps the last is left out. */

@@ -1,11 +1,14 @@
 /** What stands at a path. These types are stored as they are, so a change here is a change of the store's format. */
 export type PathState =
   | { kind: 'absent' }
-  | { kind: 'file'; hash: string; mode: number }
+  /** `inode` is there for a file with several hard links. */
+  | { kind: 'file'; hash: string; mode: number; inode?: number }
   | { kind: 'link'; target: string }
   | { kind: 'folder'; mode: number }
   /** Something of which no copy is kept. `stamp` differs once it has changed. */
-  | { kind: 'unsaved'; why: string; stamp: string };
+  | { kind: 'unsaved'; why: string; stamp: string }
+  /** Something with no copy that was only moved, and so can be moved back. */
+  | { kind: 'moved'; id: string };
 
 export const ABSENT: PathState = { kind: 'absent' };
 
@@ -16,8 +19,12 @@ export interface Change {
   after: PathState;
   /** Why some of it may be the user's work, which is never taken back without a yes. */
   doubt?: string;
-  /** A command changed it and git ignores it: most likely a log or a build product. */
+  /** A command changed it, and git ignores it. */
   ignored?: true;
+  /** The folder with whose other changes it stands or falls: a repository that was moved, or an ignored one. */
+  group?: string;
+  /** Another hard link to the file that was here. */
+  twin?: string;
 }
 
 export function sameState(a: PathState, b: PathState): boolean {
@@ -32,11 +39,15 @@ export function sameState(a: PathState, b: PathState): boolean {
       return b.kind === a.kind && a.mode === b.mode;
     case 'unsaved':
       return b.kind === a.kind && a.stamp === b.stamp;
+    case 'moved':
+      return b.kind === a.kind && a.id === b.id;
   }
 }
 
-/** Folds changes, oldest first, into one for each path that ends up different. */
-export function netChanges(changes: Iterable<Change>): Change[] {
+export const differs = ({ before, after }: Change): boolean => !sameState(before, after);
+
+/** Folds changes, oldest first, into one for each path. */
+export function foldChanges(changes: Iterable<Change>): Change[] {
   const net = new Map<string, Change>();
   for (const change of changes) {
     const earlier = net.get(change.path);
@@ -46,9 +57,10 @@ export function netChanges(changes: Iterable<Change>): Change[] {
     }
     const gap = sameState(earlier.after, change.before) ? undefined : "changed between two of the model's changes";
     const doubt = gap ?? earlier.doubt ?? change.doubt;
-    net.set(change.path, { ...change, before: earlier.before, doubt, ignored: earlier.ignored && change.ignored });
+    const group = earlier.group ?? change.group;
+    net.set(change.path, { ...earlier, after: change.after, doubt, group, ignored: earlier.ignored && change.ignored });
   }
-  return [...net.values()].filter(({ before, after }) => !sameState(before, after));
+  return [...net.values()];
 }
 
 /** Whether a change is to a file or link, as against a folder that came, went or changed its mode. */
@@ -61,3 +73,5 @@ export function parentsOf(path: string): string[] {
   const parts = path.split('/');
   return parts.slice(0, -1).flatMap((part, index) => (part === '..' ? [] : [parts.slice(0, index + 1).join('/')]));
 }
+
+export const isAtOrUnder = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);

@@ -1,41 +1,84 @@
-import { relative, resolve } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
+import { argumentsOf, type Command, names, pathFrom, programOf, textsOf } from '../../shell/command.js';
+import { gitCall } from '../../shell/git-call.js';
+import { hasOption, operandsOf } from '../../shell/options.js';
+import { parseLine, type ShellSite } from '../../shell/parse.js';
+import { onlyReads } from '../../shell/read-only.js';
+import { COMPRESS, COPY, copies, EDIT_IN_PLACE, writtenFiles } from '../../shell/written-files.js';
 
 /** What can be told from a command's text about where it writes. */
 export interface Forecast {
-  /** The paths that it plainly writes to, relative to the project. One that is missed costs a question at undo. */
-  targets: string[];
-  /** It writes nowhere else. Only the plainest commands qualify, since with no target they get no snapshot. */
+  /** One that is missed costs a question at undo. */
+  targets: Target[];
+  /** It writes nowhere else. */
   complete: boolean;
+  /** The folders in which it runs git. */
+  gitFolders: string[];
 }
 
-const READER =
-  /^(?:ls|cat|head|tail|wc|grep|echo|printf|pwd|sleep|true|which|stat|du|git\s+(?:status|log|diff|show))(?:\s|$)/;
-const WRITER = /^(?:rm|rmdir|mv|touch|mkdir|chmod|tee)\s/;
-const COPIER = /^(?:cp|ln)\s/;
-/** These write to the files that they name, and perhaps to others. */
-const EDITOR = /^(?:git\s+(?:rm|mv|restore|checkout)\s|(?:sed|perl)\b.*\s-\w*i)/;
-const HARMLESS_REDIRECT = /(?:\d?>&\d|[\d&]?>\s*\/dev\/null)(?=[\s;|&]|$)/g;
-const RUNS_OR_WRITES_MORE = /[$`(\\]|--out/;
-const PLAIN_PATH = /^[\p{L}\p{N}_.\-/ ]+$/u;
+/** A path that a command plainly writes to. */
+export interface Target {
+  /** Relative to the project. */
+  path: string;
+  /** `touches`: it changes no content. `moves`: what was there goes elsewhere. */
+  action: 'removes' | 'overwrites' | 'moves' | 'touches';
+  /** With all that is under it. */
+  recursive: boolean;
+  /** Nothing slow follows, and it keeps none of the old content. So what stands there at the end is the command's. */
+  hasLastWord: boolean;
+}
 
-/** Cuts at separators even inside quotes: that can only make a command look less plain than it is. */
-export function forecast(command: string, project: string): Forecast {
-  const parts = command.replace(HARMLESS_REDIRECT, ' ').split(/[;&|\n]/);
-  const words: string[] = [];
-  let complete = !RUNS_OR_WRITES_MORE.test(command);
-  for (const part of parts) {
-    const [own = '', ...redirects] = part.trim().split(/>+/);
-    const args = wordsOf(own).slice(1);
-    if (WRITER.test(own) || EDITOR.test(own)) words.push(...args);
-    else if (COPIER.test(own)) words.push(...args.slice(-1));
-    words.push(...redirects.map((text) => wordsOf(text)[0] ?? ''));
-    complete &&= !part.trim() || [READER, WRITER, COPIER].some((program) => program.test(own));
+const REMOVE = [...names('rm rmdir unlink shred'), ...COMPRESS];
+const TOUCH = names('touch mkdir chmod chown chgrp unzip tar');
+const WRITE_NOTHING_ELSE = names('rm rmdir mv cp ln touch mkdir tee');
+
+export function forecast(source: string, site: ShellSite): Forecast {
+  const { commands, opaque, fault } = parseLine(source, site);
+  const isPlain = (command: Command) => onlyReads(command) || WRITE_NOTHING_ELSE.includes(programOf(command));
+  const lastSlow = commands.findLastIndex((command) => !isPlain(command) || programOf(command) === 'sleep');
+  const targets = commands.flatMap((command, index) => {
+    const hasLastWord = index >= lastSlow && !EDIT_IN_PLACE.includes(programOf(command));
+    return targetsOf(asFileProgram(command), site).map((target) => ({ ...target, hasLastWord }));
+  });
+  return {
+    targets: targets.filter(({ path }) => path !== ''),
+    complete: !opaque && !fault && commands.every(isPlain) && targets.every(({ path }) => path !== ''),
+    gitFolders: commands.flatMap((command) => (programOf(command) === 'git' ? [gitCall(command).folder] : [])),
+  };
+}
+
+/** `git mv` does to the files what `mv` does, and `git restore` what `tee` does. */
+function asFileProgram(command: Command): Command {
+  if (programOf(command) !== 'git') return command;
+  const { subcommand, args, folder } = gitCall(command);
+  const program = { mv: 'mv', rm: 'rm', restore: 'tee', checkout: 'tee' }[subcommand];
+  if (typeof program !== 'string' || textsOf(args).includes('--cached')) return command;
+  return { ...command, folder, words: [{ text: program, kind: 'literal' }, ...args] };
+}
+
+function targetsOf(command: Command, { places, disk }: ShellSite): Omit<Target, 'hasLastWord'>[] {
+  const program = programOf(command);
+  const args = argumentsOf(command);
+  const located = (path: string) => pathFrom(command.folder, path);
+  const target = (action: Target['action'], recursive: boolean) => (path: string) => {
+    // Writing follows a link, and removing does not.
+    const own = join(disk.realPath(dirname(path)), basename(path));
+    const paths = action === 'removes' || action === 'moves' ? [own] : [...new Set([own, disk.realPath(path)])];
+    return paths.map((real) => ({ path: relative(places.project, real), action, recursive }));
+  };
+  const redirected = writtenFiles({ ...command, words: [] }, disk).flatMap(target('overwrites', false));
+  if (COPY.includes(program)) {
+    const [destination, ...inside] = copies(args, (path) => disk.list(located(path))).map(located);
+    const arrivals = destination && disk.kindOf(destination) !== 'folder' ? [destination] : inside;
+    const sources =
+      program === 'mv'
+        ? operandsOf(args)
+            .map(located)
+            .filter((path) => path !== destination)
+        : [];
+    return [...redirected, ...sources.flatMap(target('moves', true)), ...arrivals.flatMap(target('overwrites', true))];
   }
-  const targets = [...new Set(words.map((word) => relative(project, resolve(project, word))))];
-  const isPlain = words.every((word) => PLAIN_PATH.test(word)) && !targets.includes('');
-  return { targets, complete: complete && isPlain };
-}
-
-function wordsOf(text: string): string[] {
-  return (text.match(/"[^"]*"|'[^']*'|[^\s<]+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
+  const action = REMOVE.includes(program) ? 'removes' : TOUCH.includes(program) ? 'touches' : 'overwrites';
+  const recursive = action === 'removes' && hasOption(args, 'rR', 'recursive');
+  return [...redirected, ...writtenFiles({ ...command, writes: [] }, disk).flatMap(target(action, recursive))];
 }

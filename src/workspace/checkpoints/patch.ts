@@ -2,14 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { oneLine } from '../../core/text.js';
 import type { Blobs } from './blobs.js';
-import { type Change, type PathState, touchesFile } from './change.js';
+import { type Change, differs, type PathState, touchesFile } from './change.js';
 import { MIB } from './disk.js';
 
 const MAX_EDITED_LINES = 2000;
 
 /** Changes as a unified diff in git's manner, less those to ignored files. */
 export function patchOf(changes: Change[], blobs: Blobs): string {
-  const shown = changes.filter((change) => touchesFile(change) && !change.ignored);
+  const shown = changes.filter((change) => touchesFile(change) && differs(change) && !change.ignored);
   return shown
     .sort((a, b) => (a.path < b.path ? -1 : 1))
     .map((change) => patchOfOne(change, blobs))
@@ -35,7 +35,7 @@ function patchOfOne({ path, before, after }: Change, blobs: Blobs): string {
 
 function textOf(state: PathState, blobs: Blobs): string | undefined {
   if (state.kind === 'link') return `a link to ${state.target.toWellFormed()}\n`;
-  if (state.kind !== 'file') return state.kind === 'unsaved' ? undefined : '';
+  if (state.kind !== 'file') return state.kind === 'absent' || state.kind === 'folder' ? '' : undefined;
   const bytes = blobs.get(state.hash);
   return bytes && bytes.length <= MIB && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
 }

@@ -1,23 +1,67 @@
-import { ABSENT, type Change, type PathState, parentsOf, sameState } from './change.js';
-import { directStats, type Keep, locate, namesIn, readState } from './disk.js';
+import { ABSENT, type Change, differs, type PathState, parentsOf, sameState } from './change.js';
+import { directStats, identityOf, type Keeper, locate, namesIn, readState } from './disk.js';
+import { companionsOf } from './groups.js';
 
-/** How to take changes back. Each move's `before` is what is there now, and its `doubt` makes it a conflict. */
-export function planReversal(project: string, changes: Change[], unfinished: Change[], keep: Keep): Change[] {
-  const read = (path: string) => (directStats(project, path) ? readState(locate(project, path), keep) : ABSENT);
+export interface Plan {
+  /** Sorted by path. Each one's `before` is what is there now, and its `doubt` makes it a conflict. */
+  moves: Change[];
+  /** What cannot be put back, in words. */
+  uncovered: string[];
+}
+
+/** How to take changes back. All that is there now gets its copy as it is read. */
+export async function planReversal(
+  project: string,
+  changes: Change[],
+  unfinished: Change[],
+  keeper: Keeper,
+): Promise<Plan> {
+  const inTransit = new Map<string, PathState>();
+  for (const { path, before, after } of changes) {
+    const stats = directStats(project, path);
+    const moved = [before, after].find((state) => state.kind === 'moved' && stats && state.id === identityOf(stats));
+    if (moved) inTransit.set(path, moved);
+  }
+  async function read(path: string): Promise<PathState> {
+    // What lies in a folder that moves goes along with it.
+    const stats = parentsOf(path).some((parent) => inTransit.has(parent)) ? undefined : directStats(project, path);
+    return inTransit.get(path) ?? (stats ? readState(locate(project, path), keeper, stats) : ABSENT);
+  }
   const begun = new Map(unfinished.map((move) => [move.path, move]));
-  const moves = new Map(changes.map((change) => [change.path, moveFor(change, read(change.path), begun)]));
+  const moves = new Map<string, Change>();
+  for (const change of changes) {
+    const move = moveFor(change, await read(change.path), begun);
+    moves.set(change.path, { ...move, ignored: change.ignored, group: change.group, twin: change.twin });
+  }
   for (const move of [...moves.values()].filter(({ after }) => after.kind !== 'absent')) {
     for (const parent of parentsOf(move.path)) {
       const planned = moves.get(parent)?.after.kind ?? 'absent';
       if (planned !== 'absent') continue;
-      if (directStats(project, parent)?.isDirectory()) moves.delete(parent);
-      else moves.set(parent, makeFolder(parent, read(parent)));
+      const isUnderMoved = parentsOf(parent).some((outer) => inTransit.has(outer));
+      if (!isUnderMoved && directStats(project, parent)?.isDirectory()) moves.delete(parent);
+      else moves.set(parent, makeFolder(parent, await read(parent)));
     }
   }
+  const uncovered = dropLostMoves(moves);
   for (const move of moves.values()) {
-    if (isBlocked(project, move, moves)) move.doubt ??= 'other files are in its way';
+    if (differs(move) && isBlocked(project, move, moves)) move.doubt ??= 'other files are in its way';
   }
-  return [...moves.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const all = [...moves.values()];
+  for (const [move, { path }] of companionsOf(
+    all.filter(({ doubt }) => doubt),
+    all,
+  ))
+    move.doubt ??= `belongs with ${path}`;
+  return { moves: all.sort((a, b) => (a.path < b.path ? -1 : 1)), uncovered };
+}
+
+/** What has no copy can go back only while it is where it was moved to. Without it, the rest of its group stays too. */
+function dropLostMoves(moves: Map<string, Change>): string[] {
+  const all = [...moves.values()];
+  const present = new Set(all.map(({ before }) => before.kind === 'moved' && before.id));
+  const lost = all.filter(({ after }) => after.kind === 'moved' && !present.has(after.id));
+  for (const { path } of companionsOf(lost, all).keys()) moves.delete(path);
+  return lost.map(({ path }) => `${path} (no longer as it was when it was moved)`);
 }
 
 function makeFolder(path: string, before: PathState): Change {
@@ -26,7 +70,7 @@ function makeFolder(path: string, before: PathState): Change {
 }
 
 function moveFor(change: Change, now: PathState, begun: Map<string, Change>): Change {
-  const { path, before: wanted, ignored } = change;
+  const { path, before: wanted } = change;
   const earlier = begun.get(path);
   // A move that was cut short left the path as wanted, or cleared for it, or as a folder still without its mode.
   if (earlier && sameState(earlier.after, wanted)) {
@@ -35,9 +79,9 @@ function moveFor(change: Change, now: PathState, begun: Map<string, Change>): Ch
     if (isUnderWay) return { path, before: earlier.before, after: wanted };
   }
   if (sameState(now, wanted)) return { path, before: now, after: wanted };
-  if (now.kind === 'unsaved') return { path, before: now, after: wanted, doubt: `is now ${now.why}`, ignored };
+  if (now.kind === 'unsaved') return { path, before: now, after: wanted, doubt: `is now ${now.why}` };
   const doubt = sameState(now, change.after) ? change.doubt : 'changed since';
-  return { path, before: now, after: wanted, doubt, ignored };
+  return { path, before: now, after: wanted, doubt };
 }
 
 /** The moves that are left when those in doubt are not made. */

@@ -1,18 +1,21 @@
 import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { PathState } from './change.js';
+import { foldChanges, type PathState } from './change.js';
 import { MIB, statsAt } from './disk.js';
 import type { Step } from './step.js';
 import type { Store } from './store.js';
 import { loadTree } from './tree.js';
 
 const HOUR_MS = 3_600_000;
-const STORE_LIMITS = { ageMs: 30 * 24 * HOUR_MS, steps: 500, bytes: 1024 * MIB };
+const STORE_LIMITS = { ageMs: 30 * 24 * HOUR_MS, steps: 500, bytes: 2048 * MIB };
+/** Another lcode may be about to refer to a copy that it has just made. */
+const GRACE_MS = 600_000;
 
-/** Holds the store to its limits, at most once an hour. The date of its mark tells when that was last done. */
+/** Holds the store to its limits, once an hour or when it has grown much. The date of its mark tells when that was. */
 export function pruneIfDue(store: Store, limits = STORE_LIMITS): void {
   const mark = store.path('format.json');
-  if (ageOf(mark) < HOUR_MS) return;
+  if (ageOf(mark) < HOUR_MS && store.blobs.bytesAdded < limits.bytes) return;
+  store.blobs.bytesAdded = 0;
   const steps = store.steps();
   utimesSync(mark, new Date(), new Date());
   const needed = new Set(hashesIn(statesInTree(store)));
@@ -20,17 +23,18 @@ export function pruneIfDue(store: Store, limits = STORE_LIMITS): void {
   let isFull = false;
   for (const [index, step] of steps.toReversed().entries()) {
     const added = [...new Set(hashesIn(statesIn(store, step)))].filter((hash) => !needed.has(hash));
-    bytes += added.reduce((sum, hash) => sum + (statsAt(store.blobs.pathOf(hash))?.size ?? 0), 0);
+    bytes += added.reduce((sum, hash) => sum + store.blobs.sizeOf(hash), 0);
     const age = ageOf(store.journalPath(step.number));
     // The last step stays whatever its size, and so does one that another lcode may still be writing.
-    const isSpared = index === 0 || (!step.ended && age < 24 * HOUR_MS);
+    // An undo holds the only copy of what it overwrote, so it goes by age alone.
+    const isSpared = index === 0 || step.type !== 'request' || (!step.ended && age < 24 * HOUR_MS);
     isFull ||= index >= limits.steps || bytes > limits.bytes;
     if (age > limits.ageMs || (isFull && !isSpared)) store.removeStep(step.number);
     else for (const hash of added) needed.add(hash);
   }
   for (const hash of store.blobs.hashes()) {
     const path = store.blobs.pathOf(hash);
-    if (!needed.has(hash) && ageOf(path) > HOUR_MS) rmSync(path, { force: true });
+    if (!needed.has(hash) && ageOf(path) > GRACE_MS) rmSync(path, { force: true });
   }
   removeAbandonedStores(dirname(store.options.folder), limits.ageMs + HOUR_MS);
 }
@@ -49,9 +53,10 @@ function ageOf(path: string): number {
 }
 
 function statesIn(store: Store, { changes, openCall, number }: Step): PathState[] {
-  const states = changes.flatMap(({ before, after }) => [before, after]);
+  const states = foldChanges(changes).flatMap(({ before, after }) => [before, after]);
   if (!openCall) return states;
-  return states.concat(openCall.type === 'write' ? openCall.before.map(([, was]) => was) : statesInTree(store, number));
+  if (openCall.type === 'write') return states.concat(openCall.before.map(([, was]) => was));
+  return states.concat(statesInTree(store, number), openCall.named?.tree.map(([, { state }]) => state) ?? []);
 }
 
 function statesInTree(store: Store, step?: number): PathState[] {

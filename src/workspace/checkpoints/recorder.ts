@@ -1,21 +1,24 @@
 import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ChangeTracker } from '../../core/changes.js';
+import type { ChangeTracker, WatchContext } from '../../core/changes.js';
 import type { Effect } from '../../core/effect.js';
 import type { RequestEntry } from '../../core/entry.js';
-import { messageOf } from '../../core/errors.js';
+import { attempt, messageOf } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
-import { findChanges } from './attribution.js';
-import { hashOf } from './blobs.js';
-import { type Change, type PathState, parentsOf, sameState, touchesFile } from './change.js';
-import { type Keep, locate, readState, statsAt } from './disk.js';
-import { forecast } from './forecast.js';
+import { HASH_ONLY } from './blobs.js';
+import { type Change, differs, type PathState, parentsOf, touchesFile } from './change.js';
+import { findChanges, forecastOf } from './command-watch.js';
+import { type Keeper, locate, readState, statsAt } from './disk.js';
+import type { Forecast } from './forecast.js';
+import { IndexWatcher } from './git-index.js';
 import { listOf } from './list-of.js';
+import { lossesIn, pathsAtRisk } from './named.js';
 import { pruneIfDue } from './prune.js';
+import { type TREE_LIMITS, TreeTooLarge } from './scan.js';
 import { Snapshots } from './snapshots.js';
 import { appendRecord, type Findings, type StepRecord } from './step.js';
 import type { Store } from './store.js';
-import type { TREE_LIMITS, Tree } from './tree.js';
+import type { Tree } from './tree.js';
 
 /** The first snapshot waits this long, so that it does not compete with sending the request. */
 const GROUNDWORK_DELAY_MS = 500;
@@ -25,7 +28,7 @@ export interface RecorderOptions {
   /** The session that requests belong to. */
   session(): string;
   warn(text: string): void;
-  /** Why the project as a whole is not to be copied, if it is not. File tools are covered all the same. */
+  /** Why the project as a whole is not to be copied, if it is not. What a call names is covered all the same. */
   noSnapshots?: string;
   limits?: typeof TREE_LIMITS;
 }
@@ -40,18 +43,38 @@ interface Recording {
 
 type Finish = () => Promise<string[]>;
 
-/** Records what each call changes. A failure of the store is said aloud, and never stops the call. */
+/** The state before a call, and what it is about to destroy of which there is no copy. */
+interface Checkpoint {
+  finish: Finish;
+  losses: string[];
+}
+
+/** Records what each call changes. A call that could not be taken back runs only after a yes. */
 export class Recorder implements ChangeTracker {
   readonly #store: Store;
   readonly #snapshots: Snapshots;
+  readonly #index: IndexWatcher;
   readonly #said = new Set<string>();
   #recording?: Recording;
   #groundwork?: { stop: AbortController; ended: Promise<unknown> };
   #hasSnapshot = false;
+  /** What has gone wrong with the store since this was last cleared. */
+  #failure?: string;
+
+  /** Without its copy a file still has a hash, so what a call changed is known even on a full disk. */
+  readonly #keeper: Keeper = {
+    put: (bytes) => this.#try(() => this.#store.blobs.put(bytes)) ?? HASH_ONLY.put(bytes),
+    putFile: (location, size) =>
+      this.#store.blobs.putFile(location, size).catch((error) => {
+        this.#failure ??= messageOf(error);
+        return undefined;
+      }),
+  };
 
   constructor(private readonly options: RecorderOptions) {
     this.#store = options.store;
-    this.#snapshots = new Snapshots(options.store, this.#keep, options.limits);
+    this.#snapshots = new Snapshots(options.store, this.#keeper, options.limits);
+    this.#index = new IndexWatcher(options.store.options);
   }
 
   beginRequest(request: RequestEntry): void {
@@ -65,11 +88,21 @@ export class Recorder implements ChangeTracker {
     this.#groundwork = { stop, ended };
   }
 
-  async watch(effect: Effect, signal: AbortSignal): Promise<Finish> {
-    if (effect.kind === 'write') return this.#watchWrite(relative(this.#store.project, effect.realPath));
-    if (effect.kind === 'shell') return this.#watchCommand(effect.command, signal);
-    if (effect.kind === 'mcp') return this.#watchCommand(`${effect.server}: ${effect.tool}`, signal);
-    return async () => [];
+  async watch(effect: Effect, { signal, confirm }: WatchContext): Promise<Finish> {
+    const take = await this.#checkpointFor(effect, signal);
+    if (!take) return async () => [];
+    this.#failure = undefined;
+    const { finish, losses } = await take();
+    const failure = this.#failure as string | undefined;
+    if (!failure && losses.length === 0) return finish;
+    // The call has not begun, and after a no it never will.
+    this.#record({ type: 'changes', changes: [], uncovered: [] });
+    if (losses.length > 0)
+      await confirm(`It destroys ${listOf(losses)}, which lcode cannot copy. Undo will not bring it back.`);
+    if (failure)
+      await confirm(`The checkpoint failed (${failure}), so it cannot be undone.`, 'changes with no checkpoint');
+    // An answer takes time, in which the user may have saved.
+    return (await take()).finish;
   }
 
   async endRequest(): Promise<void> {
@@ -77,68 +110,79 @@ export class Recorder implements ChangeTracker {
     const { step, unlock, hasFindings } = this.#recording ?? {};
     if (hasFindings) this.#record({ type: 'end' });
     this.#recording = undefined;
-    try {
+    // All of it is housekeeping, which the next request tries again.
+    attempt(() => {
       this.#snapshots.save();
       if (step !== undefined && !hasFindings) this.#store.removeStep(step);
       pruneIfDue(this.#store);
-    } catch {
-      // All of it is housekeeping, which the next request tries again.
-    }
+    });
     unlock?.();
   }
 
-  #watchWrite(path: string): Finish {
-    const { project } = this.#store;
-    const read = (at: string) => readState(locate(project, at), this.#keep);
+  async #checkpointFor(effect: Effect, signal: AbortSignal): Promise<(() => Promise<Checkpoint>) | undefined> {
+    if (effect.kind === 'write') return () => this.#beforeWrite(relative(this.#store.project, effect.realPath));
+    if (effect.kind !== 'shell' && effect.kind !== 'mcp') return undefined;
+    const command = effect.kind === 'shell' ? effect.command : `${effect.server}: ${effect.tool}`;
+    const forecast = await forecastOf(command, this.#store);
+    if (forecast.complete && forecast.targets.length === 0) return undefined;
+    await this.#stopGroundwork();
+    return () => this.#beforeCommand(command, forecast, signal);
+  }
+
+  async #beforeWrite(path: string): Promise<Checkpoint> {
+    const { project, clock } = this.#store.options;
+    const read = (at: string) => readState(locate(project, at), this.#keeper);
     this.#try(() => this.#store.prepare());
     const newFolders = parentsOf(path).filter((folder) => !statsAt(locate(project, folder)));
-    const before = [...newFolders, path].map((at): [string, PathState] => [at, read(at)]);
-    this.#record({ type: 'write', startedMs: Date.now(), before });
-    return async () => {
-      const all = before.map(([at, state]): Change => ({ path: at, before: state, after: read(at) }));
-      const changes = all.filter((change) => !sameState(change.before, change.after));
+    const before = await Promise.all(
+      [...newFolders, path].map(async (at): Promise<[string, PathState]> => [at, await read(at)]),
+    );
+    const losses = lossesIn(new Map(before.map(([at, state]) => [at, { state }])));
+    this.#record({ type: 'write', startedMs: clock.now(), before });
+    const finish = async () => {
+      const all = await Promise.all(
+        before.map(async ([at, state]): Promise<Change> => ({ path: at, before: state, after: await read(at) })),
+      );
+      const changes = all.filter(differs);
       this.#report({
         changes: changes.filter((change) => change.before.kind !== 'unsaved'),
-        uncovered: changes.flatMap(({ before }) => (before.kind === 'unsaved' ? [`${path} (${before.why})`] : [])),
+        uncovered: changes.length > 0 ? losses : [],
       });
       return changes.filter(touchesFile).map((change) => change.path);
     };
+    return { finish, losses };
   }
 
-  async #watchCommand(command: string, signal: AbortSignal): Promise<Finish> {
-    const { targets, complete } = forecast(command, this.#store.project);
-    if (complete && targets.length === 0) return async () => [];
-    const giveUp = (reason: string): string[] => {
-      this.#report({ changes: [], uncovered: [`what commands change (${reason})`] });
-      return [];
-    };
-    await this.#stopGroundwork();
-    let before: Tree;
-    try {
-      before = await this.#snapshot(signal);
-    } catch (error) {
+  async #beforeCommand(command: string, forecast: Forecast, signal: AbortSignal): Promise<Checkpoint> {
+    const { project, clock } = this.#store.options;
+    const notCovered: string[] = [];
+    const giveUp = (error: unknown): undefined => void notCovered.push(`what commands change (${messageOf(error)})`);
+    const before = await this.#snapshot(signal).catch((error) => {
       signal.throwIfAborted();
-      giveUp(messageOf(error));
-      return async () => [];
-    }
-    this.#try(() => this.#snapshots.pin(this.#step(), before));
-    const startedMs = Date.now();
-    this.#record({ type: 'command', startedMs, command });
-    return async () => {
-      const run = { project: this.#store.project, command, startedMs, endedMs: Date.now() };
-      try {
-        const { paths, ...findings } = findChanges(before, await this.#snapshots.takeAfter(before), run);
-        this.#report(findings);
-        return paths.map((path) => path.toWellFormed());
-      } catch (error) {
-        return giveUp(messageOf(error));
-      }
+      if (!(error instanceof TreeTooLarge)) this.#failure ??= messageOf(error);
+      return giveUp(error);
+    });
+    const paths = pathsAtRisk(forecast.targets, before ?? new Map(), this.#store.options);
+    const tree = await this.#snapshots.takeNamed(paths, { signal });
+    const named = paths.length > 0 ? { paths, tree: [...tree] } : undefined;
+    if (before) this.#try(() => this.#snapshots.pin(this.#step(), before));
+    const findStaged = this.#index.watch(forecast.complete ? [] : [project, ...forecast.gitFolders]);
+    const startedMs = clock.now();
+    this.#record({ type: 'command', startedMs, command, named });
+    const finish = async () => {
+      const run = { ...forecast, command, named, startedMs, endedMs: clock.now() };
+      const found = await findChanges(this.#store, this.#snapshots, before, run).catch(giveUp);
+      const uncovered = [...notCovered, ...(found?.uncovered ?? [])];
+      this.#report({ changes: found?.changes ?? [], uncovered, staged: findStaged() });
+      attempt(() => pruneIfDue(this.#store));
+      return found?.paths ?? [];
     };
+    return { finish, losses: lossesIn(tree) };
   }
 
   async #snapshot(signal: AbortSignal): Promise<Tree> {
-    if (this.options.noSnapshots) throw new Error(this.options.noSnapshots);
     this.#try(() => this.#store.prepare());
+    if (this.options.noSnapshots) throw new TreeTooLarge(this.options.noSnapshots);
     const tree = await this.#snapshots.takeBefore(signal);
     this.#hasSnapshot = true;
     return tree;
@@ -155,6 +199,10 @@ export class Recorder implements ChangeTracker {
     if (this.#recording && changes.length + uncovered.length > 0) this.#recording.hasFindings = true;
     this.#record({ type: 'changes', ...findings });
     if (uncovered.length > 0) this.#sayOnce(`Undo will not cover ${listOf(uncovered)}.`);
+    if (this.#failure) {
+      const text = `The checkpoint failed, so this request may not be undoable: ${this.#failure}`;
+      this.#sayOnce(text, `failed ${this.#recording?.request.id}`);
+    }
   }
 
   #record(record: StepRecord): void {
@@ -166,26 +214,16 @@ export class Recorder implements ChangeTracker {
     if (!recording) throw new Error('a call was watched outside a request');
     const { id, at, text } = recording.request;
     recording.unlock ??= this.#store.lockRequest(id);
-    const head = {
-      type: 'request',
-      at,
-      session: this.options.session(),
-      request: id,
-      title: oneLine(text, 60),
-    } as const;
-    recording.step ??= this.#store.addStep(head);
+    const session = this.options.session();
+    recording.step ??= this.#store.addStep({ type: 'request', at, session, request: id, title: oneLine(text, 60) });
     return recording.step;
   }
-
-  /** Without its copy a file still has a hash, so what a call changed is known even on a full disk. */
-  readonly #keep: Keep = (bytes) => this.#try(() => this.#store.blobs.put(bytes)) ?? hashOf(bytes);
 
   #try<T>(work: () => T): T | undefined {
     try {
       return work();
     } catch (error) {
-      const text = `The checkpoint failed, so this request may not be undoable: ${messageOf(error)}`;
-      this.#sayOnce(text, `failed ${this.#recording?.request.id}`);
+      this.#failure ??= messageOf(error);
       return undefined;
     }
   }

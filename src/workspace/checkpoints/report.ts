@@ -4,19 +4,21 @@ import type { Conflict, Restored } from './restore.js';
 const MAX_CONFLICTS_SHOWN = 30;
 
 export function describeConflicts(conflicts: Conflict[]): string {
-  const lines = conflicts.slice(0, MAX_CONFLICTS_SHOWN).map(({ path, why }) => `  ${listOf([path])}: ${why}`);
+  const lines = conflicts.slice(0, MAX_CONFLICTS_SHOWN).map(({ path, why }) => `  ${listOf([path])}: ${listOf([why])}`);
   if (conflicts.length > lines.length) lines.push(`  and ${conflicts.length - lines.length} more`);
   return ['These may hold work of yours:', ...lines].join('\n');
 }
 
 /** For the user. */
 export function describeRestored(restored: Restored): string {
-  const { direction, requests, kept, uncovered, backup } = restored;
+  const { direction, requests, kept, uncovered, savedIn, backup } = restored;
   const titles = listOf(requests.map(({ title }) => `"${title}"`));
   return [
     `${direction === 'undo' ? 'Undid' : 'Redid'} ${titles}: ${filesOf(restored) || 'no file changed'}.`,
-    kept.length > 0 && `Left as they are: ${listOf(kept)}.`,
+    kept.length > 0 &&
+      `Left as they are, since they may hold your work: ${listOf(kept)}. To ${direction} those too: lcode ${direction} --force`,
     uncovered.length > 0 && `Not covered: ${listOf(uncovered)}.`,
+    savedIn && `What this replaced is saved: lcode recover ${savedIn}`,
     backup && `Your versions of what was overwritten are in ${backup}`,
   ]
     .filter(Boolean)

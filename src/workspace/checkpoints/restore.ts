@@ -1,14 +1,14 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { messageOf, UserError } from '../../core/errors.js';
-import { applyMoves, put } from './apply.js';
-import { type Change, netChanges, sameState, touchesFile } from './change.js';
-import { locate } from './disk.js';
+import { applyMoves } from './apply.js';
+import { type Change, differs, parentsOf, touchesFile } from './change.js';
+import { reverseIndex } from './git-index.js';
+import { changesToReverse } from './groups.js';
 import { listOf } from './list-of.js';
-import { isBlocked, planReversal, withoutDoubtful } from './plan.js';
-import { appendRecord, type RequestStep, type Step } from './step.js';
+import { isBlocked, type Plan, planReversal, withoutDoubtful } from './plan.js';
+import { copyOut } from './recover.js';
+import { appendRecord, type RequestStep } from './step.js';
 import type { Store } from './store.js';
-import { readTimeline, settle, type Timeline, type Undo } from './timeline.js';
+import { lastApplied, type Reversal, readTimeline, settle, type Timeline } from './timeline.js';
 
 export interface Conflict {
   path: string;
@@ -21,39 +21,60 @@ type Choice = 'keep' | 'overwrite';
 /** A choice made beforehand, or a way to ask for one. To give none leaves every file as it is. */
 export type Resolve = Choice | ((conflicts: Conflict[]) => Promise<Choice | undefined>);
 
+export type Direction = 'undo' | 'redo';
+
 export interface Restored {
-  direction: 'undo' | 'redo';
+  direction: Direction;
   requests: RequestStep[];
   /** Files only, not folders. */
   written: string[];
   removed: string[];
   kept: string[];
   uncovered: string[];
-  /** The folder with the user's versions of the files that were overwritten. */
+  /** The step that holds what was overwritten or removed, if anything was. */
+  savedIn?: number;
+  /** The folder with plain copies of the user's versions. */
   backup?: string;
 }
 
-/** Takes back the requests that `choose` picks, all at once. Gives nothing when the user backs out. */
-export function undo(store: Store, choose: (timeline: Timeline) => RequestStep[], resolve: Resolve) {
-  return exclusively(store, async (): Promise<Restored | undefined> => {
-    let timeline: Timeline;
-    let requests: RequestStep[];
-    // A killed request can turn out to have changed nothing, and then the choice is another.
-    do {
-      timeline = readTimeline(store);
-      requests = choose(timeline);
-      for (const request of requests) await settle(store, request);
-    } while (requests.some(({ changes, uncovered }) => changes.length + uncovered.length === 0));
-    return reverse(store, { direction: 'undo', steps: requests, requests, timeline }, resolve);
+interface Job extends Reversal {
+  direction: Direction;
+  /** Only these, which an earlier run left as they were. */
+  paths?: string[];
+}
+
+/**
+ * Takes back the last request, or brings back the last that was undone, preferring those that are `wanted`.
+ * What the previous run left out comes first. Gives nothing when the user backs out.
+ */
+export function restoreLast(store: Store, direction: Direction, resolve: Resolve, wanted = (_: RequestStep) => true) {
+  return exclusively(store, () => {
+    const timeline = readTimeline(store);
+    const { remainder, undos } = timeline;
+    const isDue = remainder?.direction === direction && (!remainder.settled || resolve === 'overwrite');
+    if (isDue && remainder.requests.some(wanted)) return reverse(store, remainder, timeline, resolve);
+    if (direction === 'undo') return undoSettled(store, (now) => [lastApplied(now, wanted)], resolve);
+    const undo = undos.findLast(({ requests }) => requests.some(wanted)) ?? undos.at(-1);
+    if (!undo) throw new UserError('There is nothing to redo.');
+    return reverse(store, { ...undo, direction }, timeline, resolve);
   });
 }
 
-export function redo(store: Store, choose: (timeline: Timeline) => Undo, resolve: Resolve) {
-  return exclusively(store, () => {
-    const timeline = readTimeline(store);
-    const { step, requests } = choose(timeline);
-    return reverse(store, { direction: 'redo', steps: [step], requests, timeline }, resolve);
-  });
+/** Takes back the requests that `choose` picks, all at once. */
+export function undo(store: Store, choose: (timeline: Timeline) => RequestStep[], resolve: Resolve) {
+  return exclusively(store, () => undoSettled(store, choose, resolve));
+}
+
+async function undoSettled(store: Store, choose: (timeline: Timeline) => RequestStep[], resolve: Resolve) {
+  let timeline: Timeline;
+  let requests: RequestStep[];
+  // A killed request can turn out to have changed nothing, and then the choice is another.
+  do {
+    timeline = readTimeline(store);
+    requests = choose(timeline);
+    for (const request of requests) await settle(store, request);
+  } while (requests.some(({ changes, uncovered }) => changes.length + uncovered.length === 0));
+  return reverse(store, { direction: 'undo', steps: requests, requests }, timeline, resolve);
 }
 
 async function exclusively<T>(store: Store, work: () => Promise<T>): Promise<T> {
@@ -66,95 +87,110 @@ async function exclusively<T>(store: Store, work: () => Promise<T>): Promise<T> 
   }
 }
 
-interface Reversal {
-  direction: 'undo' | 'redo';
-  steps: Step[];
-  requests: RequestStep[];
-  timeline: Timeline;
-}
-
-async function reverse(store: Store, reversal: Reversal, resolve: Resolve): Promise<Restored | undefined> {
-  const { direction, steps, requests, timeline } = reversal;
-  const changes = netChanges(steps.flatMap((step) => step.changes));
-  const plan = () => planReversal(store.project, changes, timeline.unfinished, (bytes) => store.blobs.put(bytes));
-  const agreed = await agreeOn(plan, resolve);
+async function reverse(store: Store, job: Job, timeline: Timeline, resolve: Resolve): Promise<Restored | undefined> {
+  const { direction, steps, requests, paths } = job;
+  // From here on, --force is the answer to this run's question and no longer to the last one's.
+  if (timeline.remainder && !paths) appendRecord(store.journalPath(timeline.remainder.number), { type: 'passed' });
+  const neverCovered = steps.flatMap((step) => step.uncovered);
+  const due = paths && new Set(paths.flatMap((path) => [path, ...parentsOf(path)]));
+  const changes = changesToReverse(
+    steps.flatMap((step) => step.changes),
+    neverCovered,
+  ).filter(({ path }) => due?.has(path) ?? true);
+  const plan = () => planReversal(store.project, changes, timeline.unfinished, store.blobs);
+  const agreed = await agreeOn(plan, resolve, (move) => Boolean(paths) || !move.ignored);
   if (!agreed) return undefined;
-  const { planned, moves } = agreed;
-  checkPossible(store, moves);
+  const moves = agreed.choice === 'overwrite' ? agreed.moves : withoutDoubtful(agreed.moves);
+  await checkPossible(store, moves);
 
   const number = store.addStep({ type: direction, at: new Date().toISOString(), reverts: steps.map((s) => s.number) });
-  const made = moves.filter(({ before, after }) => !sameState(before, after));
-  const backup = backUp(
+  const journal = store.journalPath(number);
+  const made = moves.filter(differs);
+  const backup = copyOut(
     store,
     number,
     made.filter((move) => move.doubt),
-  );
-  const recorded = made.map(({ doubt: _, ...move }) => move);
-  appendRecord(store.journalPath(number), { type: 'changes', changes: recorded, uncovered: [] });
-  try {
-    applyMoves(store.project, moves, store.blobs);
-  } catch (error) {
+  )?.folder;
+  appendRecord(journal, {
+    type: 'changes',
+    changes: moves.map(({ doubt: _, twin: __, ...move }) => move),
+    uncovered: [],
+  });
+  await applyMoves(store.project, moves, store.blobs).catch((error) => {
     throw new UserError(`The ${direction} stopped part-way (${messageOf(error)}). Put that right, and run it again.`);
+  });
+  const uncovered = [...new Set([...neverCovered, ...agreed.uncovered])];
+  try {
+    const restored = new Set(made.map(({ path }) => path));
+    const staged = reverseIndex(
+      steps.flatMap((step) => step.staged),
+      restored,
+      direction === 'undo',
+      store.options,
+    );
+    appendRecord(journal, { type: 'changes', changes: [], uncovered: [], staged });
+  } catch (error) {
+    uncovered.push(`git's index (${messageOf(error)})`);
   }
-  appendRecord(store.journalPath(number), { type: 'end' });
+  const moved = new Set(moves);
+  const left = agreed.moves.filter((move) => !moved.has(move));
+  const kept = left.filter(differs);
+  // A log changes all the time, and is worth no second question.
+  const settled = agreed.choice === 'keep' || kept.every(({ path }) => /\.log$|(^|\/)logs?\//.test(path));
+  appendRecord(journal, {
+    type: 'end',
+    left: kept.length > 0 ? { paths: left.map(({ path }) => path), settled } : undefined,
+  });
 
   const pathsOf = (some: Change[]) => some.filter(touchesFile).map(({ path }) => path.toWellFormed());
-  const leavesFile = ({ after }: Change) => after.kind === 'file' || after.kind === 'link';
-  const moved = new Set(moves);
+  const leavesFile = ({ after }: Change) => after.kind !== 'absent' && after.kind !== 'folder';
   return {
     direction,
     requests,
     written: pathsOf(made.filter(leavesFile)),
     removed: pathsOf(made.filter((move) => !leavesFile(move))),
-    kept: pathsOf(planned.filter((move) => !moved.has(move))),
-    uncovered: [...new Set(steps.flatMap((step) => step.uncovered))],
+    kept: pathsOf(kept),
+    uncovered,
+    savedIn: made.some(({ before }) => before.kind === 'file' || before.kind === 'link') ? number : undefined,
     backup,
   };
 }
 
-async function agreeOn(plan: () => Change[], resolve: Resolve) {
-  let planned = plan();
+/** Ignored files that are in doubt stay as they are, so they alone need not hold up the rest with a question. */
+async function agreeOn(makePlan: () => Promise<Plan>, resolve: Resolve, raisesQuestion: (move: Change) => boolean) {
+  let plan = await makePlan();
   let choice = typeof resolve === 'string' ? resolve : undefined;
   let named = new Set<string>();
-  // Logs and build products change all the time, so they alone are worth no question: they stay as they are.
-  while (typeof resolve !== 'string' && planned.some((move) => move.doubt && !move.ignored && !named.has(move.path))) {
-    const conflicts = planned.flatMap(({ path, doubt }) => (doubt ? [{ path, why: doubt }] : []));
+  const doubtful = () => plan.moves.filter((move) => move.doubt && differs(move));
+  while (typeof resolve !== 'string' && doubtful().some((move) => raisesQuestion(move) && !named.has(move.path))) {
+    const conflicts = doubtful().map(({ path, doubt = '' }) => ({ path, why: doubt }));
     choice = await resolve(conflicts);
     if (!choice) return undefined;
     // An answer takes time and covers only the files that were named, so look again.
     named = new Set(conflicts.map(({ path }) => path));
-    planned = plan();
+    plan = await makePlan();
   }
-  return { planned, moves: choice === 'overwrite' ? planned : withoutDoubtful(planned) };
+  return { ...plan, choice };
 }
 
 /** Finds out before the first write what would stop a later one. */
-function checkPossible({ project, blobs }: Store, moves: Change[]): void {
+async function checkPossible({ project, blobs }: Store, moves: Change[]): Promise<void> {
   const byPath = new Map(moves.map((move) => [move.path, move]));
-  const refuseIf = (isAtFault: (move: Change) => boolean, fault: string): void => {
-    const paths = moves.filter(isAtFault).map(({ path }) => path);
-    if (paths.length > 0) throw new UserError(`Nothing was changed: ${fault.replace('%s', () => listOf(paths))}.`);
+  const refuse = (atFault: Change[], fault: (paths: string) => string): void => {
+    if (atFault.length > 0)
+      throw new UserError(`Nothing was changed: ${fault(listOf(atFault.map(({ path }) => path)))}.`);
   };
-  refuseIf(
-    ({ after }) => after.kind === 'file' && !blobs.get(after.hash),
-    'the saved copy of %s is missing or damaged',
+  const damaged: Change[] = [];
+  for (const move of moves)
+    if (move.after.kind === 'file' && !(await blobs.isSound(move.after.hash))) damaged.push(move);
+  refuse(damaged, (paths) => `the saved copy of ${paths} is missing or damaged`);
+  refuse(
+    moves.filter(({ before }) => before.kind === 'unsaved'),
+    (paths) =>
+      `lcode cannot keep a copy of ${paths}. Make it readable, free some disk space or move it away, and try again`,
   );
-  refuseIf(
-    ({ before }) => before.kind === 'unsaved',
-    'lcode cannot keep a copy of %s. Make it readable or move it away, and try again',
+  refuse(
+    moves.filter((move) => differs(move) && isBlocked(project, move, byPath)),
+    (paths) => `other files are in the way of ${paths}. Move them, and try again`,
   );
-  refuseIf((move) => isBlocked(project, move, byPath), 'other files are in the way of %s. Move them, and try again');
-}
-
-/** Plain copies outlast the chance to redo, and need no lcode to be read. */
-function backUp(store: Store, number: number, overwritten: Change[]): string | undefined {
-  const files = overwritten.filter(({ before }) => before.kind === 'file');
-  if (files.length === 0) return undefined;
-  const folder = store.path('overwritten', String(number));
-  for (const { path, before } of files) {
-    const inside = path.replaceAll('../', '_/');
-    mkdirSync(locate(folder, dirname(inside)), { recursive: true, mode: 0o700 });
-    put(folder, inside, before.kind === 'file' ? { ...before, mode: 0o600 } : before, store.blobs);
-  }
-  return folder;
 }

@@ -1,7 +1,8 @@
 import { existsSync, renameSync } from 'node:fs';
-import type { Keep } from './disk.js';
+import type { Keeper } from './disk.js';
+import { scanTree, TREE_LIMITS, TreeTooLarge } from './scan.js';
 import type { Store } from './store.js';
-import { loadTree, saveTree, scanTree, TREE_LIMITS, type Tree, TreeTooLarge } from './tree.js';
+import { loadTree, saveTree, type Tree } from './tree.js';
 
 /** Takes a project's tree again and again, reading only the files that have changed. */
 export class Snapshots {
@@ -13,7 +14,7 @@ export class Snapshots {
 
   constructor(
     private readonly store: Store,
-    private readonly keep: Keep,
+    private readonly keeper: Keeper,
     private readonly limits = TREE_LIMITS,
   ) {}
 
@@ -30,6 +31,13 @@ export class Snapshots {
 
   takeAfter(baseline: Tree): Promise<Tree> {
     return this.#take(this.#cache ?? new Map(baseline), { baseline });
+  }
+
+  /** Some paths alone, whatever the project's tree leaves out. */
+  takeNamed(named: string[], more: { signal?: AbortSignal; baseline?: Tree }): Promise<Tree> {
+    const { project, stateFolder } = this.store.options;
+    const cache = new Map(more.baseline);
+    return scanTree({ project, stateFolder, limits: this.limits, keeper: this.keeper, cache, named, ...more });
   }
 
   /** Stores the tree beside a step's journal, where it outlives a kill. */
@@ -51,12 +59,16 @@ export class Snapshots {
   async #take(cache: Tree, more: { signal?: AbortSignal; baseline?: Tree }): Promise<Tree> {
     if (this.#refusal) throw this.#refusal;
     const { project, stateFolder } = this.store.options;
-    const keep: Keep = (bytes) => {
+    const noting = <T>(hash: T): T => {
       this.#hasNews = true;
-      return this.keep(bytes);
+      return hash;
+    };
+    const keeper: Keeper = {
+      put: (bytes) => noting(this.keeper.put(bytes)),
+      putFile: (location, size) => noting(this.keeper.putFile(location, size)),
     };
     try {
-      const tree = await scanTree({ project, stateFolder, limits: this.limits, keep, cache, ...more });
+      const tree = await scanTree({ project, stateFolder, limits: this.limits, keeper, cache, ...more });
       if (cache.size > tree.size) this.#cache = new Map(tree);
       return tree;
     } catch (error) {

@@ -1,16 +1,24 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, UserError } from '../../core/errors.js';
-import { Blobs, writePrivate } from './blobs.js';
+import { replaceFile } from '../../storage/replace-file.js';
+import type { Clock } from './attribution.js';
+import { Blobs } from './blobs.js';
 import { readStep, type Step, type StepHead } from './step.js';
 
 /** Raise it when an older lcode would misread a store, and keep reading every earlier one. */
-const VERSION = 1;
+const VERSION = 2;
 
 export interface StoreOptions {
   /** This project's store. Its siblings are those of other projects. */
   folder: string;
   project: string;
+  home: string;
+  /** The folders of `--add-dir`. */
+  added: string[];
+  clock: Clock;
+  /** An environment whose PATH does not lead into the project. */
+  gitEnv(): NodeJS.ProcessEnv;
   /** lcode's state folder, which is no part of a project even where it lies inside one. */
   stateFolder: string;
   /** Takes a lock and gives what releases it. Throws `UserError` about `what` if another lcode has it. */
@@ -41,9 +49,12 @@ export class Store {
   }
 
   prepare(): void {
-    const isNew = !this.#checkFormat();
+    const version = this.#checkFormat();
     for (const name of ['blobs', 'steps']) mkdirSync(this.path(name), { recursive: true, mode: 0o700 });
-    if (isNew) writePrivate(this.path('format.json'), JSON.stringify({ version: VERSION, project: this.project }));
+    if (version === VERSION) return;
+    // Format 1's journals are read as they are. Only its cache of the tree knows too little.
+    rmSync(this.treePath(), { force: true });
+    replaceFile(this.path('format.json'), JSON.stringify({ version: VERSION, project: this.project }));
   }
 
   /** Oldest first. */
@@ -83,14 +94,14 @@ export class Store {
       .sort((a, b) => a - b);
   }
 
-  /** Whether the store has its mark. Throws if that is a newer lcode's. */
-  #checkFormat(): boolean {
+  /** The version in the store's mark. Throws if that is a newer lcode's. */
+  #checkFormat(): number | undefined {
     const path = this.path('format.json');
     const [, version] = (existsSync(path) && /"version":\s*(\d+)/.exec(readFileSync(path, 'utf8'))) || [];
     if (Number(version) > VERSION) {
       const { folder } = this.options;
       throw new UserError(`${folder} is in checkpoint format ${version}, from a newer lcode. Update lcode to use it.`);
     }
-    return version !== undefined;
+    return version === undefined ? undefined : Number(version);
   }
 }

@@ -1,17 +1,26 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.js';
-import { doubtAfterKill, findChanges } from './attribution.js';
+import { doubtAfterKill } from './attribution.js';
 import { ABSENT, type Change, sameState } from './change.js';
-import { type Keep, locate, namesIn, readState, statsAt } from './disk.js';
+import { findChanges, forecastOf } from './command-watch.js';
+import { locate, namesIn, readState, statsAt } from './disk.js';
 import { Snapshots } from './snapshots.js';
-import { appendRecord, type CallRecord, type Findings, type RequestStep, type Step } from './step.js';
+import { appendRecord, type CallRecord, type Findings, type Left, type RequestStep, type Step } from './step.js';
 import type { Store } from './store.js';
 import { loadTree } from './tree.js';
 
-export interface Undo {
-  step: Step;
+/** What an undo or a redo reverses, and the requests that this is about. */
+export interface Reversal {
+  steps: Step[];
   requests: RequestStep[];
+}
+
+/** What the last undo or redo left as it was. */
+export interface Remainder extends Reversal, Left {
+  direction: 'undo' | 'redo';
+  /** The step that left it. */
+  number: number;
 }
 
 /** Where a project stands after all its requests, undos and redos. */
@@ -21,7 +30,8 @@ export interface Timeline {
   /** Those whose changes are in place. */
   applied: RequestStep[];
   /** The undos that can be redone, oldest first. */
-  undos: Undo[];
+  undos: Reversal[];
+  remainder?: Remainder;
   /** What undos and redos set out to do since the last one that reached its end. */
   unfinished: Change[];
 }
@@ -29,41 +39,46 @@ export interface Timeline {
 export function readTimeline(store: Store): Timeline {
   const requests = new Map<number, RequestStep>();
   const undone = new Set<RequestStep>();
-  let undos: Undo[] = [];
+  let undos: Reversal[] = [];
   let unfinished: Change[] = [];
+  let last: (Reversal & { step: Step & { type: 'undo' | 'redo' } }) | undefined;
   for (const step of store.steps()) {
     if (step.type === 'request') {
       if (!step.openCall && step.changes.length + step.uncovered.length === 0) continue;
       requests.set(step.number, step);
       // As in an editor, new work ends the chance to redo; but one session's work leaves another's alone.
       undos = undos.filter((undo) => undo.requests.every(({ session }) => session !== step.session));
+      last = undefined;
     } else if (!step.ended) unfinished = unfinished.concat(step.changes);
     else if (step.type === 'undo') {
       const reverted = step.reverts.flatMap((number) => requests.get(number) ?? []);
+      const completed = undos.find((undo) => undo.requests.some((request) => reverted.includes(request)));
+      if (completed) completed.steps.push(step);
+      else if (reverted.length > 0) undos.push({ steps: [step], requests: reverted });
       for (const request of reverted) undone.add(request);
-      if (reverted.length > 0) undos.push({ step, requests: reverted });
-      unfinished = [];
+      [last, unfinished] = [{ step, steps: reverted, requests: reverted }, []];
     } else {
-      const undo = undos.find((other) => step.reverts.includes(other.step.number));
+      const undo = undos.find((other) => other.steps.some(({ number }) => step.reverts.includes(number)));
       for (const request of undo?.requests ?? []) undone.delete(request);
       undos = undos.filter((other) => other !== undo);
-      unfinished = [];
+      const redone: Reversal | undefined = undo ?? last;
+      [last, unfinished] = [redone && { ...redone, step }, []];
     }
   }
   const all = [...requests.values()];
-  return { requests: all, applied: all.filter((request) => !undone.has(request)), undos, unfinished };
+  const remainder = last?.step.left && {
+    ...last,
+    ...last.step.left,
+    direction: last.step.type,
+    number: last.step.number,
+  };
+  return { requests: all, applied: all.filter((request) => !undone.has(request)), undos, unfinished, remainder };
 }
 
 export function lastApplied({ applied }: Timeline, isWanted = (_: RequestStep) => true): RequestStep {
   const step = applied.findLast(isWanted);
   if (!step) throw new UserError('There is nothing to undo: no checkpoint of this folder holds a change in place.');
   return step;
-}
-
-export function lastUndo({ undos }: Timeline): Undo {
-  const undo = undos.at(-1);
-  if (!undo) throw new UserError('There is nothing to redo.');
-  return undo;
 }
 
 /** Completes the journal of a request that was killed. Throws `UserError` if it is in fact still running. */
@@ -87,21 +102,21 @@ export async function settle(store: Store, step: RequestStep): Promise<void> {
 }
 
 async function findingsOf(store: Store, number: number, call: CallRecord): Promise<Findings> {
-  const { project } = store;
-  const keep: Keep = (bytes) => store.blobs.put(bytes);
+  const { project, blobs } = store;
   if (call.type === 'write') {
     const drafts = draftsBeside(project, call.before.at(-1)?.[0] ?? '').map((path) => [path, ABSENT] as const);
-    const changes = [...call.before, ...drafts].map(([path, before]): Change => {
-      const after = readState(locate(project, path), keep);
-      const doubt = after.kind === 'folder' ? undefined : doubtAfterKill(project, path, call.startedMs);
-      return { path, before, after, doubt };
-    });
-    const isCovered = ({ before, after }: Change) => before.kind !== 'unsaved' && !sameState(before, after);
-    return { changes: changes.filter(isCovered), uncovered: [] };
+    const changes: Change[] = [];
+    for (const [path, before] of [...call.before, ...drafts]) {
+      const after = await readState(locate(project, path), blobs);
+      const doubt = after.kind === 'folder' ? undefined : doubtAfterKill(path, call.startedMs, store.options);
+      if (before.kind !== 'unsaved' && !sameState(before, after)) changes.push({ path, before, after, doubt });
+    }
+    return { changes, uncovered: [] };
   }
   const before = loadTree(store.treePath(number));
-  if (!before) return { changes: [], uncovered: ['what its last command changed (the snapshot is missing)'] };
-  return findChanges(before, await new Snapshots(store, keep).takeAfter(before), { project, ...call });
+  const run = { ...(await forecastOf(call.command, store)), ...call };
+  const { changes, uncovered } = await findChanges(store, new Snapshots(store, blobs), before, run);
+  return { changes, uncovered: before ? uncovered : ['what its last command changed (the snapshot is missing)'] };
 }
 
 /** A file tool writes a draft and then renames it, so a kill in between leaves the draft behind. */

@@ -122,7 +122,7 @@ describe('the warning of a spill', () => {
 test('a text-only variant leads back to its original', async () => {
   const { url } = await surroundings({ name: 'lcode-qwen3.5-9b:latest', others: ['qwen3.5:9b', 'me/eyes:7b'] });
   const found = ['lcode-qwen3.5-9b', 'lcode-me-eyes-7b', 'qwen3.5:9b'].map((name) =>
-    originalBehind(ollamaApi(url), name),
+    originalBehind(ollamaApi({ url }), name),
   );
   expect(await Promise.all(found)).toEqual(['qwen3.5:9b', 'me/eyes:7b', undefined]);
 });

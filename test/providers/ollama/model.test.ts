@@ -10,7 +10,7 @@ import { OLLAMA, realOllama } from '../../support/real-ollama.js';
 const HELLO = { system: 'Be brief.', messages: [{ role: 'user', content: 'Hello.' }], tools: [], think: true };
 
 async function open(url, name = 'fake', options = {}) {
-  const api = ollamaApi(url);
+  const api = ollamaApi({ url });
   const shown = await inspectModel(api, name, { allowRemote: false });
   return new OllamaModel({ api, name, shown, load: { window: 8192 }, sampling: {}, keepAlive: '1m', ...options });
 }
@@ -70,7 +70,7 @@ test('a stream with no end, or with a broken connection, is a transient failure'
   const server = await fakeOllama([{ text: 'Hal', unfinished: true }]);
   await expect(chat(await open(server.url))).rejects.toMatchObject({ kind: 'transient' });
   const url = await serve((_, response) => response.write('{"message":{}}\n', () => response.destroy()));
-  const model = await open(server.url, 'fake', { api: ollamaApi(url) });
+  const model = await open(server.url, 'fake', { api: ollamaApi({ url }) });
   await expect(chat(model)).rejects.toMatchObject({ kind: 'transient' });
 });
 
@@ -109,7 +109,7 @@ test.each([
   ['fake:CLOUD', {}],
   ['fake:120b-cloud', {}],
 ])('the remote model %s needs the setting', async (name, shown) => {
-  const api = ollamaApi((await fakeOllama(undefined, shown)).url);
+  const api = ollamaApi(await fakeOllama(undefined, shown));
   await expect(inspectModel(api, name, { allowRemote: false })).rejects.toThrow(/allow_remote_models/);
   expect((await inspectModel(api, name, { allowRemote: true })).remote_host).toMatch(/^https:/);
 });

@@ -1,14 +1,40 @@
 import { expect, test } from 'vitest';
 import { forecast } from '../../../src/workspace/checkpoints/forecast.js';
+import { systemDisk } from '../../../src/workspace/disk.js';
+import { tempFolder } from '../../support/folders.js';
+
+function forecastIn(command) {
+  const project = tempFolder({ 'd/e': '', 'a.o': '', a: '' });
+  const { targets, complete } = forecast(command, { places: { project, home: '/home/u' }, disk: systemDisk });
+  return {
+    complete,
+    targets: targets.map(({ action, path, recursive }) => `${action} ${path}${recursive ? '/**' : ''}`),
+  };
+}
 
 test.each([
   ['ls -la && cat a | grep "x*" 2>/dev/null', []],
   ['git diff HEAD 2>&1 | head', []],
-  ['echo "a b" >> ./d/x; touch "é f" /p/g/', ['d/x', 'é f', 'g']],
-  ['cp a b', ['b']],
-  ['cat a >/dev/null2', ['../dev/null2']],
+  ['echo "a b" >> ./d/x; touch "é f"', ['overwrites d/x', 'touches é f']],
+  ['cp a b', ['overwrites b/**']],
+  ['cp a d', ['overwrites d/a/**']],
+  ['mv a d/', ['moves a/**', 'overwrites d/a/**']],
+  ['mkdir -p d', ['touches d']],
+  ['cd d && rm e', ['removes d/e']],
+  ['rm -r *.o d', ['removes a.o/**', 'removes d/**']],
 ])('%s writes only where it says', (command, targets) => {
-  expect(forecast(command, '/p')).toEqual({ targets, complete: true });
+  expect(forecastIn(command)).toEqual({ targets, complete: true });
+});
+
+test.each([
+  ['git mv a b', ['moves a/**', 'overwrites b/**']],
+  ['git rm --cached a', []],
+  ['gzip -9 a', ['removes a']],
+  ['gzip -c a > b', ['overwrites b']],
+  ["sed -i 's/a/b/w c' a", ['overwrites a']],
+  ['bash -c "truncate -s0 a"', ['overwrites a']],
+])('%s writes where it says, and perhaps elsewhere', (command, targets) => {
+  expect(forecastIn(command)).toEqual({ targets, complete: false });
 });
 
 test.each([
@@ -22,15 +48,10 @@ test.each([
   'cat <(make)',
   'git diff --output=a',
   'git stash',
-  'echo a >&ls',
-  'echo a >|ls',
   '>/dev/null make',
-  '>a make',
-  'rm *.o',
-  'rm ~/a',
+  'rm $FILE',
   'chmod -R 600 .',
-  'cd d && touch a',
-  "sed -i 's/a/b/w c' a",
+  'rm -r .',
 ])('%s may write anywhere', (command) => {
-  expect(forecast(command, '/p').complete).toBe(false);
+  expect(forecastIn(command).complete).toBe(false);
 });

@@ -54,15 +54,17 @@ describe('after a kill', () => {
     expect(await w.undo()).toMatchObject({ removed: ['a'] });
   });
 
-  test.each([2, 3, 4, 5])('in an undo, at its read number %i, the next undo finishes and redo works', async (nth) => {
-    const w = createProject({ a: '1', b: '2', 'c/d': '3' });
+  test.each([0, 1, 2])('in an undo, at its copy number %i, the next undo finishes and redo works', async (nth) => {
+    const w = createProject({ a: '1', b: '2', 'c/d': '3', 'lib/.git/HEAD': '' });
     const before = w.picture();
-    await w.request((model) => model.run('echo x > a; rm -r b c; mkdir b; touch b/e c made'));
+    await w.request((model) => model.run('echo x > a; rm -r b c; mkdir b; touch b/e c made; mv lib vendor'));
     const after = w.picture();
-    const get = w.store.blobs.get.bind(w.store.blobs);
-    let reads = 0;
-    vi.spyOn(w.store.blobs, 'get').mockImplementation((hash) => (reads++ === nth ? undefined : get(hash)));
-    await expect(w.undo()).rejects.toThrow(nth < 3 ? 'Nothing was changed' : 'stopped part-way');
+    const copyTo = w.store.blobs.copyTo.bind(w.store.blobs);
+    let copies = 0;
+    vi.spyOn(w.store.blobs, 'copyTo').mockImplementation((...args) =>
+      copies++ === nth ? expect.unreachable() : copyTo(...args),
+    );
+    await expect(w.undo()).rejects.toThrow('stopped part-way');
     await w.undo();
     expect(w.picture()).toEqual(before);
     await w.redo();
@@ -75,7 +77,7 @@ describe('a damaged store', () => {
     ['removed', (w) => rmSync(w.store.options.folder, { recursive: true }), 'nothing to undo'],
     ['without its copies', (w) => rmSync(w.store.blobs.folder, { recursive: true }), 'saved copy of a is missing'],
     ['with spoiled copies', (w) => w.sh(`for f in ${w.store.blobs.folder}/*; do echo > $f; done`), 'or damaged'],
-    ['of a newer format', (w) => writeFileSync(w.store.path('format.json'), '{"version":2}'), 'checkpoint format 2'],
+    ['of a newer format', (w) => writeFileSync(w.store.path('format.json'), '{"version":3}'), 'checkpoint format 3'],
   ])('%s is an error, and no file changes', async (_, damage, message) => {
     const w = createProject({ a: '1' });
     await w.request((model) => model.run('echo 2 > a; touch b'));

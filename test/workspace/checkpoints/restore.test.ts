@@ -12,7 +12,7 @@ describe('undo gives back exactly what was there, and redo what the model left',
     ['a file that became a folder', 'echo 1 > a', 'rm a; mkdir -p a/b; echo 2 > a/b/c'],
     ['a folder that became a file', 'mkdir -p a/b a/empty; echo 1 > a/b/c', 'rm -r a; echo 2 > a'],
     ['a folder that became a link', 'mkdir a b; echo 1 > a/f; echo 2 > b/f', 'rm -r a; ln -s b a'],
-    ['a moved folder', 'mkdir -p a/b; echo 1 > a/b/c; sleep 0.05', 'mv a z'],
+    ['a moved folder', 'mkdir -p a/b; echo 1 > a/b/c', 'mv a z'],
     ['a read-only folder', 'mkdir a; echo 1 > a/f; chmod 555 a', 'chmod 755 a; rm a/f'],
     [
       'odd names',
@@ -22,11 +22,20 @@ describe('undo gives back exactly what was there, and redo what the model left',
     ['an ignored file', 'echo .env > .gitignore; echo KEY=1 > .env', 'echo > .env'],
     ['a .gitignore that does not compile', "echo '[z-a]' > .gitignore; mkdir d; echo 1 > d/a", 'rm d/a'],
     ['a folder that the command ignores', 'mkdir src; echo 1 > src/a', 'echo src > .gitignore; echo 2 > src/a'],
+    [
+      'an ignored folder',
+      'echo up/ > .gitignore; mkdir -p up/build; echo 1 > up/build/a',
+      "sh -c 'find up -type f | xargs rm'",
+    ],
+    ['a moved repository', 'git init -q lib; echo 1 > lib/a', 'mv lib vendor'],
+    ['a repository moved twice', 'git init -q lib; echo 1 > lib/a', 'mkdir x; mv lib x/y; mv x z; mkdir lib'],
+    ['a moved package with its dependencies', 'mkdir -p p/node_modules; echo 1 | tee p/a p/node_modules/b', 'mv p q'],
     ['a nested repository', 'git init -q sub; echo 1 > sub/a', 'echo 2 > sub/a'],
     ['discarded work', 'git init -q; echo 1 > a; git add a; git commit -qm 1; echo mine > a', 'git show HEAD:a > a'],
   ])('%s', async (_, setup, command) => {
     const w = createProject();
     w.sh(setup);
+    w.pass(100);
     const before = w.picture();
     await w.request((model) => model.run(command));
     const after = w.picture();
@@ -111,7 +120,7 @@ describe("the user's work", () => {
     await w.request((model) =>
       model.run('sed -i s/1/2/ a.py && pytest test_a.py > "out 1.txt"', async () => {
         w.write({ 'a.py': '2', 'out 1.txt': '', 'test_a.py': 'mine', 'dev.log': '12' });
-        await new Promise((resolve) => setTimeout(resolve, 1050));
+        w.pass(2000);
       }),
     );
     expect((await w.undo()).conflicts).toEqual(['dev.log', 'test_a.py']);
@@ -133,6 +142,38 @@ describe("the user's work", () => {
     await w.request((model) => model.run('echo 2 | tee a dev.log'));
     w.write({ 'dev.log': 'more' });
     expect(await w.undo()).toMatchObject({ written: ['a'], kept: ['dev.log'] });
+  });
+
+  test.each([
+    ['cp helper.js src/', 'src/index.js'],
+    ['cp helper.js src/', 'src/helper.js'],
+    ['cp -r src copy', 'copy/new.js'],
+    ['mv helper.js src', 'src/index.js'],
+    ['mkdir -p src', 'src/new.js'],
+    ['touch index.js', 'src/index.js'],
+    ['touch src/index.js', 'src/index.js'],
+    ['rm -r src', 'src/index.js'],
+    ['sed -i s/1/2/ src/index.js', 'src/index.js'],
+  ])('a save during the tests that follow `%s` stays: %s', async (start, saved) => {
+    const w = createProject({ 'helper.js': 'h', 'src/index.js': '1' });
+    await w.request((model) =>
+      model.run(`${start} && sh test.sh`, () => {
+        w.sh(start);
+        w.pass(1500);
+        w.write({ [saved]: 'mine' });
+      }),
+    );
+    expect(await w.undo()).toEqual({ conflicts: [saved] });
+    await w.undo('keep');
+    expect(w.read(saved)).toBe('mine');
+  });
+
+  test('a save between the plan and the write stops the undo', async () => {
+    const w = createProject({ a: '1', b: '1' });
+    await w.request((model) => model.run('echo 2 | tee a b'));
+    vi.spyOn(w.store.blobs, 'isSound').mockImplementation(async () => w.write({ b: 'mine' }) ?? true);
+    await expect(w.undo()).rejects.toThrow('b has just changed');
+    expect(w.read('b')).toBe('mine');
   });
 
   test('a folder that the model made stays while it holds a file of the user', async () => {
@@ -175,7 +216,7 @@ describe("the user's work", () => {
 
   test('a file that the model moved in from an uncovered place is not removed unasked', async () => {
     const w = createProject({ '../only-copy': 'precious' });
-    w.sh('sleep 0.05');
+    w.pass(100);
     await w.request((model) => model.run('mv ../only-copy .'));
     expect(await w.undo()).toEqual({ conflicts: ['only-copy'] });
   });
@@ -183,7 +224,7 @@ describe("the user's work", () => {
   test('repositories are not touched, and one with no commit spoils no snapshot', async () => {
     const w = createProject({ 'a.txt': '1', 'u.txt': '1' });
     w.sh('git init -q; git add -A; git commit -qm first');
-    await w.request((model) => model.run('test -e .'));
+    await w.request((model) => model.run('sh -c :'));
     w.sh('git init -q sub; echo mine > u.txt');
     const before = w.picture();
     await w.request((model) => model.run('echo 2 > a.txt'));
@@ -200,11 +241,53 @@ describe("the user's work", () => {
   });
 });
 
+describe('an undo that left something out', () => {
+  async function afterSetupScript(name = '.env') {
+    const w = createProject({ '.gitignore': name, [name]: 'real' });
+    await w.request((model) => model.write('feature', '1'));
+    await w.request((model) =>
+      model.run('touch made; sh setup.sh', () => {
+        w.write({ made: '', [name]: 'sample' });
+        w.pass(2000);
+      }),
+    );
+    expect(await w.undo()).toMatchObject({ removed: ['made'], kept: [name] });
+    return w;
+  }
+
+  test('is asked about by the next, completed by a yes, and redone as one', async () => {
+    const w = await afterSetupScript();
+    expect(await w.undo()).toEqual({ conflicts: ['.env'] });
+    w.write({ made: 'mine' });
+    expect(await w.undo('overwrite')).toMatchObject({ written: ['.env'], removed: [], kept: [] });
+    expect([w.read('.env'), w.read('made'), w.exists('feature')]).toEqual(['real', 'mine', true]);
+    w.sh('rm made');
+    await w.redo();
+    expect([w.read('.env'), w.exists('made')]).toEqual(['sample', true]);
+    await expect(w.redo()).rejects.toThrow('nothing to redo');
+  });
+
+  test('is passed over once the user has kept it, or if it is only a log', async () => {
+    const [w, logged] = [await afterSetupScript(), await afterSetupScript('dev.log')];
+    await w.undo('keep');
+    for (const one of [w, logged]) expect(await one.undo()).toMatchObject({ removed: ['feature'] });
+  });
+
+  test('is not what a yes to a later question overwrites', async () => {
+    const w = await afterSetupScript();
+    await w.undo('keep');
+    w.write({ feature: 'mine' });
+    expect(await w.undo()).toEqual({ conflicts: ['feature'] });
+    await w.undo('overwrite');
+    expect([w.read('.env'), w.exists('feature')]).toEqual(['sample', false]);
+  });
+});
+
 describe('the order of steps', () => {
   test('undo steps back past requests that changed nothing, and redo returns in order', async () => {
     const w = createProject({ a: '0' });
     for (const text of ['1', '2']) await w.request((model) => model.write('a', text));
-    await w.request((model) => model.run('test -e .'));
+    await w.request((model) => model.run('sh -c :'));
     const seen = [];
     for (const action of [w.undo, w.undo, w.redo, w.undo, w.redo, w.redo]) {
       await action();

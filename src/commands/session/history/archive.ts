@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import type { Config } from '../../../config/load.js';
 import { projectKey } from '../../../config/trust.js';
-import { takeLock } from '../../../sessions/lock.js';
 import { Shelf } from '../../../sessions/shelf.js';
+import { takeLock } from '../../../storage/lock.js';
+import { SYSTEM_CLOCK } from '../../../workspace/checkpoints/attribution.js';
 import { noteOnRestored } from '../../../workspace/checkpoints/report.js';
 import type { Restored } from '../../../workspace/checkpoints/restore.js';
 import { Store } from '../../../workspace/checkpoints/store.js';
-import { realPath } from '../../../workspace/disk.js';
+import { realPath, withPathOutside } from '../../../workspace/disk.js';
+import { placesOf } from '../permissions.js';
 
 /** All that is kept of one project's past. */
 export interface Archive {
@@ -14,13 +16,25 @@ export interface Archive {
   store: Store;
 }
 
-export function openArchive({ project, paths }: Config, warn: (text: string) => void): Archive {
+export function openArchive(config: Config, warn: (text: string) => void): Archive {
+  const { project, paths, env } = config;
+  const { home, added } = placesOf(config);
+  const gitEnv = () => withPathOutside([project, ...added], env);
   const key = projectKey(project);
   const folder = join(paths.state, 'checkpoints', key);
   const lock = (name: string, what: string) => takeLock(join(folder, 'locks'), name, what);
   return {
     shelf: new Shelf(join(paths.state, 'sessions', key), project, warn),
-    store: new Store({ folder, project, stateFolder: realPath(paths.state), lock }),
+    store: new Store({
+      folder,
+      project,
+      home,
+      added,
+      gitEnv,
+      clock: SYSTEM_CLOCK,
+      stateFolder: realPath(paths.state),
+      lock,
+    }),
   };
 }
 

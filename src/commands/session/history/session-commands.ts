@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import type { Log } from '../../../core/entry.js';
 import { codeOf, messageOf, UserError } from '../../../core/errors.js';
 import type { Choice, SlashCommand } from '../../../core/slash-command.js';
-import { count, oneLine } from '../../../core/text.js';
+import { oneLine, timeAgo } from '../../../core/text.js';
 import { toMarkdown } from '../../../sessions/markdown.js';
 import type { Shelf } from '../../../sessions/shelf.js';
 
@@ -65,14 +65,6 @@ function otherSessions(shelf: Shelf, currentId: string): Choice<string>[] {
   }
   if (choices.length === 0) throw new UserError('This folder has no earlier session.');
   return choices;
-}
-
-export function timeAgo(time: Date): string {
-  const minutes = Math.floor((Date.now() - time.getTime()) / 60_000);
-  if (minutes < 1) return 'just now';
-  if (minutes < 60) return `${count(minutes, 'minute')} ago`;
-  const hours = Math.floor(minutes / 60);
-  return hours < 24 ? `${count(hours, 'hour')} ago` : `${count(Math.floor(hours / 24), 'day')} ago`;
 }
 
 function writeNew(path: string, text: string): void {

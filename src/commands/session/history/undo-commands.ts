@@ -1,15 +1,14 @@
 import { type Entry, entriesInForce, type RequestEntry } from '../../../core/entry.js';
 import { UserError } from '../../../core/errors.js';
 import type { SlashCommand, SlashContext, Ui } from '../../../core/slash-command.js';
-import { oneLine } from '../../../core/text.js';
-import { netChanges } from '../../../workspace/checkpoints/change.js';
+import { oneLine, timeAgo } from '../../../core/text.js';
+import { differs, foldChanges, touchesFile } from '../../../workspace/checkpoints/change.js';
 import { listOf } from '../../../workspace/checkpoints/list-of.js';
 import { describeConflicts, describeRestored, noteOnRestored } from '../../../workspace/checkpoints/report.js';
-import { type Resolve, type Restored, redo, undo } from '../../../workspace/checkpoints/restore.js';
+import { type Resolve, type Restored, restoreLast, undo } from '../../../workspace/checkpoints/restore.js';
 import type { RequestStep } from '../../../workspace/checkpoints/step.js';
-import { lastApplied, lastUndo, readTimeline, type Timeline } from '../../../workspace/checkpoints/timeline.js';
+import { readTimeline, type Timeline } from '../../../workspace/checkpoints/timeline.js';
 import { type Archive, tellSessions } from './archive.js';
-import { timeAgo } from './session-commands.js';
 
 export function undoCommands(archive: Archive, currentId: () => string): SlashCommand[] {
   const { store } = archive;
@@ -25,21 +24,20 @@ export function undoCommands(archive: Archive, currentId: () => string): SlashCo
 
   async function undoLast(context: SlashContext): Promise<void> {
     assertWritable(context);
-    const { applied } = readTimeline(store);
-    const foreign = applied.some(isOurs) ? undefined : applied.at(-1);
+    const { applied, remainder } = readTimeline(store);
+    const isUnfinished = remainder?.direction === 'undo' && !remainder.settled && remainder.requests.some(isOurs);
+    const foreign = isUnfinished || applied.some(isOurs) ? undefined : applied.at(-1);
     if (foreign) {
       const what = `"${foreign.title}" (${timeAgo(new Date(foreign.at))})`;
       if (!(await context.ui.confirm(`This session has nothing to undo. Undo ${what} from another session?`))) return;
     }
     const isWanted = foreign ? (step: RequestStep) => step.number === foreign.number : isOurs;
-    announce(context, await undo(store, (timeline) => [lastApplied(timeline, isWanted)], askUser(context.ui)));
+    announce(context, await restoreLast(store, 'undo', askUser(context.ui), isWanted));
   }
 
   async function redoLast(context: SlashContext): Promise<void> {
     assertWritable(context);
-    const choose = (timeline: Timeline) =>
-      timeline.undos.findLast(({ requests }) => requests.some(isOurs)) ?? lastUndo(timeline);
-    announce(context, await redo(store, choose, askUser(context.ui)));
+    announce(context, await restoreLast(store, 'redo', askUser(context.ui), isOurs));
   }
 
   async function rewind(context: SlashContext): Promise<void> {
@@ -66,10 +64,13 @@ export function undoCommands(archive: Archive, currentId: () => string): SlashCo
   async function showDiff({ ui }: SlashContext): Promise<void> {
     const { patchOf } = await import('../../../workspace/checkpoints/patch.js');
     const steps = readTimeline(store).applied.filter(isOurs);
-    const changes = netChanges(steps.flatMap((step) => step.changes));
+    const changes = foldChanges(steps.flatMap((step) => step.changes)).filter(differs);
     const patch = patchOf(changes, store.blobs);
     const doubtful = changes.flatMap(({ path, doubt, ignored }) => (doubt && !ignored ? [path] : []));
-    const uncovered = [...new Set(steps.flatMap((step) => step.uncovered))];
+    const ignored = changes.flatMap((change) =>
+      change.ignored && touchesFile(change) ? [`${change.path} (ignored)`] : [],
+    );
+    const uncovered = [...new Set(steps.flatMap((step) => step.uncovered)), ...ignored];
     if (patch) ui.printDiff(patch);
     if (doubtful.length > 0) ui.print(`Some of this may be your own work: ${listOf(doubtful)}.`);
     if (uncovered.length > 0) ui.print(`Not shown: ${listOf(uncovered)}.`);

@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
-import type { Disk } from '../policy.js';
+import type { Disk } from '../core/disk.js';
 import { argumentsOf, type Command, names, pathFrom, programOf, textsOf } from './command.js';
 import { gitCall, isInertSetting } from './git-call.js';
 import { hasOption, operandsOf, valuesOf } from './options.js';
 
 const CHANGE_OPERANDS = names('tee sponge touch mkdir rm rmdir unlink truncate shred chmod chown chgrp mv patch');
-const COPY = names('cp mv ln install rsync');
-const EDIT_IN_PLACE = names('sed gsed perl ruby awk gawk yq');
+export const COPY = names('cp mv ln install rsync');
+export const COMPRESS = names('gzip gunzip bzip2 bunzip2 xz unxz lzma compress');
+export const EDIT_IN_PLACE = names('sed gsed perl ruby awk gawk yq');
 const OUTPUT_OPTION = new Map<string, [letter: string, long: string]>([
   ['curl', ['o', 'output']],
   ['wget', ['O', 'output-document']],
@@ -25,6 +26,7 @@ export function writtenFiles(command: Command, disk: Disk): string[] {
   return [
     ...textsOf(command.writes),
     ...(CHANGE_OPERANDS.includes(program) ? operands : []),
+    ...(COMPRESS.includes(program) && !hasOption(args, 'cklt', 'stdout', 'keep', 'list', 'test') ? operands : []),
     ...(COPY.includes(program) ? copies(args, (path) => disk.list(located(path))) : []),
     ...(editsInPlace ? operands.filter((path) => disk.kindOf(located(path)) === 'file') : []),
     ...(output ? valuesOf(args, ...output) : []),
@@ -36,7 +38,7 @@ export function writtenFiles(command: Command, disk: Disk): string[] {
 }
 
 /** The destination, and what the sources would be called if it is a folder. */
-function copies(args: string[], list: (folder: string) => string[]): string[] {
+export function copies(args: string[], list: (folder: string) => string[]): string[] {
   const sources = operandsOf(args);
   const [named] = args.some((arg) => /^(-t|--target)/.test(arg)) ? valuesOf(args, 't', 'target-directory') : [];
   const target = named ?? (sources.length > 1 ? sources.pop() : '.');

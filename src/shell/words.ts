@@ -1,6 +1,6 @@
 import type { Word as WordNode, WordPart } from 'unbash';
-import type { Disk } from '../policy.js';
-import { matchesWildcard } from '../wildcard.js';
+import type { Disk } from '../core/disk.js';
+import { matchesWildcard } from '../core/wildcard.js';
 import { pathFrom, type Word } from './command.js';
 
 const MAX_MATCHES = 2000;

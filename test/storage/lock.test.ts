@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { takeLock } from '../../src/sessions/lock.js';
+import { takeLock } from '../../src/storage/lock.js';
 import { tempFolder } from '../support/folders.js';
 
 /** A folder in which the lock is held, with one part of the holder's name changed. */

@@ -1,5 +1,6 @@
 import { type Command, names, textsOf, type Word } from './command.js';
 import { type Options, readOptions } from './options.js';
+import { gitRead } from './read-only-git.js';
 
 interface Program {
   /** As `readOptions` takes them. Options that write, run, follow links or read a list of files are left out. */
@@ -147,4 +148,9 @@ function foldersSearched(args: Word[]): Word[] | undefined {
     else if (!FIND_FLAGS.includes(text)) return undefined;
   }
   return args.slice(0, start);
+}
+
+/** Whether a command's program only reads, wherever its redirects lead. */
+export function onlyReads(command: Command): boolean {
+  return Boolean(filesOnlyRead(command) ?? gitRead(command));
 }

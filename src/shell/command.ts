@@ -12,6 +12,8 @@ export interface Command {
   words: Word[];
   /** As typed, without variables and redirects. */
   source: string;
+  /** Where it stands in the line, redirects included. Absent for a part of another shell's script. */
+  span?: [start: number, end: number];
   /** The `NAME=value` words in front. */
   variables: string[];
   /** The files of its redirects. */

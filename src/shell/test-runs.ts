@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import type { Disk } from '../policy.js';
-import { type Command, pathFrom, textsOf, type Word } from './command.js';
+import type { Disk } from '../core/disk.js';
+import { type Command, pathFrom, programOf, textsOf, type Word } from './command.js';
 import { readOptions } from './options.js';
 
 // Options that choose tests or shape the report. Not those that load code, run a program or clear a folder.
@@ -59,4 +59,26 @@ function normalise(word: Word, start: string[]): Word[] {
   // Any other reporter is a module to load.
   if (/^--test-reporter(?!=(spec|tap|dot)$)/.test(word.text)) return [{ ...word, text: '--import' }];
   return [start[0] === 'go' ? { ...word, text: word.text.replace(/^-(?=\w\w)/, '--') } : word];
+}
+
+const ANY_RUNNER = new RegExp(
+  `^(${[
+    String.raw`(npm|pnpm|yarn|bun)( (-\S+|--?(filter|prefix|w|workspace|C) \S+))*( run)? (test(:\S+)?|t)`,
+    String.raw`(node|tsx)( -\S+)* --test`,
+    '((yarn|pnpm|bun) )?(vitest|jest|mocha|ava|playwright test)',
+    String.raw`(python[\d.]*|py|coverage run)( -[^m]\S*)* (-m (pytest|unittest|tox)|manage\.py test)`,
+    String.raw`pytest|py\.test|tox|rspec|ctest|phpunit|cargo nextest run`,
+    '(go|cargo|deno|dotnet|mix|swift|dart|flutter|rake|rails) test',
+    String.raw`(make|mvnw?|gradlew?)( \S+)* (test|check)`,
+  ].join('|')})( |$)`,
+);
+const RUNS_NO_TESTS = /^(-h|--(help|version|co|collect-only|no-run|list|list-?[tT]ests|fixtures|dry-run))$/;
+
+/** Loosely, to report on it: whether a command runs a test runner, with whatever options. */
+export function isTestRunner(command: Pick<Command, 'words'>): boolean {
+  const args = textsOf(command.words.slice(1));
+  return (
+    ANY_RUNNER.test([programOf(command), ...args.slice(0, 20)].join(' ')) &&
+    !args.some((arg) => RUNS_NO_TESTS.test(arg))
+  );
 }

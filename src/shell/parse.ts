@@ -8,7 +8,7 @@ import {
   type SyntaxNode,
   type Word as WordNode,
 } from 'unbash';
-import type { Policy } from '../policy.js';
+import type { Disk } from '../core/disk.js';
 import { argumentsOf, type Command, programOf, textsOf, type Word } from './command.js';
 import { expandWord } from './words.js';
 import { unwrap } from './wrappers.js';
@@ -49,7 +49,13 @@ interface Exits {
 const union = (...lists: string[][]) => [...new Set(lists.flat())];
 const either = (folders: string[]): Exits => ({ passed: folders, failed: folders });
 
-export function parseLine(source: string, { places, disk }: Pick<Policy, 'places' | 'disk'>): Line {
+/** Where a line would run. */
+export interface ShellSite {
+  places: { project: string; home: string };
+  disk: Disk;
+}
+
+export function parseLine(source: string, { places, disk }: ShellSite): Line {
   const line: Line = { commands: [], opaque: false };
   const variables = new Map([['HOME', places.home]]);
   let wordCount = 0;
@@ -115,7 +121,8 @@ export function parseLine(source: string, { places, disk }: Pick<Policy, 'places
       }
       const source = typed.map((word) => word.text).join(' ');
       const command = { ...scope, ...redirects(node.redirects, folder), words, source, folder };
-      add({ ...command, variables: assignments.map((assignment) => assignment.text) }, scope);
+      const span: Command['span'] = scope.wrapped ? undefined : [node.pos, node.end];
+      add({ ...command, span, variables: assignments.map((assignment) => assignment.text) }, scope);
       if (!['cd', 'pushd'].includes(programOf(command))) return either([folder]);
       const target = resolve(folder, argumentsOf(command).find((word) => !/^-./.test(word)) ?? places.home);
       const failed = disk.kindOf(target) === 'folder' && node.redirects.length === 0 ? [] : [folder];

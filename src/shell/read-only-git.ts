@@ -1,6 +1,5 @@
-import type { Disk } from '../policy.js';
 import { type Command, textsOf, type Word } from './command.js';
-import { gitCall, isInertSetting } from './git-call.js';
+import { gitCall } from './git-call.js';
 import { readOptions } from './options.js';
 
 // Not --output, --no-index, --ext-diff, -O or --show-signature, which write, reach outside or run a program.
@@ -32,9 +31,6 @@ const OPTIONS = new Map(
 const LISTING =
   /^(branch( (-[arv]+|--(all|list|remotes|show-current|merged|no-merged)))*|tag( -l| --list)?|remote( -v)?|(stash|worktree) list|reflog( -\d+)?)$/;
 const WITHOUT_CONTENT = /^--(stat|shortstat|numstat|name-only|name-status)$/;
-/** Settings that can name a program, but none that these commands run. Hooks are looked for where `hooksPath` says. */
-const UNUSED_BY_READS =
-  /^(alias|credential|http|fetch|gc|gui|maintenance|rerere)\.|^core\.(hookspath|editor|sshcommand)$/;
 
 export interface GitRead {
   folder: string;
@@ -66,10 +62,4 @@ export function gitRead(command: Command): GitRead | undefined {
   const patch = ['p', 'patch', 'v', 'U', 'unified', 'word-diff'].some((name) => read.given.has(name));
   const prints = ['diff', 'show', 'grep'].includes(subcommand) && !texts.some((text) => WITHOUT_CONTENT.test(text));
   return { folder, files: read.operands, showsContent: patch || prints || texts.some((text) => /^-U\d/.test(text)) };
-}
-
-/** Whether even `git status` there could run a program of the repository's choosing, or look at another folder. */
-export function mayRunPrograms(folder: string, disk: Disk): boolean {
-  const setup = disk.gitSetup(folder);
-  return !setup || setup.hooked || !setup.keys.every((key) => isInertSetting(key) || UNUSED_BY_READS.test(key));
 }

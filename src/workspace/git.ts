@@ -1,0 +1,64 @@
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { isGarbled } from './disk.js';
+
+const MAX_REPOSITORIES = 32;
+
+/** Runs one of git's plumbing commands. The file monitor is off, since a stranger's settings can name any program for it. */
+export function runGit(
+  args: string[],
+  options: { cwd: string; env: NodeJS.ProcessEnv; input?: string },
+): SpawnSyncReturns<string> {
+  return spawnSync('git', ['-c', 'core.fsmonitor=', ...args], {
+    ...options,
+    encoding: 'utf8',
+    timeout: 5000,
+    maxBuffer: 2 ** 27,
+  });
+}
+
+/** Keeps a command that reads or writes the index from running a hook, or from fetching what a partial clone lacks. */
+export const INERT = ['-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
+
+/** The root of the repository that a folder lies in. */
+export function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}
+
+/** The absolute paths in the index of the repository at a folder. */
+export function trackedFiles(cwd: string, env: NodeJS.ProcessEnv): string[] {
+  const { status, stdout } = runGit([...INERT, 'ls-files', '-z', ':/'], { cwd, env });
+  return status === 0 ? stdout.split('\0').map((path) => resolve(cwd, path)) : [];
+}
+
+/** The settings and read-time hooks of the repository at a folder and of its submodules; nothing if git cannot tell. */
+export function gitSetup(folder: string, env: NodeJS.ProcessEnv): { keys: string[]; hooked: boolean } | undefined {
+  const setup = { keys: [] as string[], hooked: false };
+  const folders = [folder];
+  for (const cwd of folders) {
+    const git = (...args: string[]) => runGit(args, { cwd, env });
+    const hook = git('rev-parse', '--git-path', 'hooks/post-index-change');
+    if (hook.error || folders.length > MAX_REPOSITORIES) return undefined;
+    if (hook.status !== 0) continue;
+    const config = git('config', '--list', '--show-scope', '--name-only');
+    if (config.status !== 0) return undefined;
+    const keys = config.stdout.match(/(?<=^(local|worktree)\t).*/gm) ?? [];
+    // Every submodule has core.worktree, naming its own folder.
+    const atHome = (key: string) =>
+      key === 'core.worktree' &&
+      git('rev-parse', '--is-inside-work-tree').stdout === 'true\n' &&
+      git('rev-parse', '--show-cdup').stdout === '\n';
+    setup.keys.push(...keys.filter((key) => !atHome(key)));
+    setup.hooked ||= existsSync(resolve(cwd, hook.stdout.replace(/\n$/, '')));
+    // A partial clone fetches what it lacks, through a program that its settings can name.
+    if (keys.some((key) => /promisor|partialclone/.test(key))) return undefined;
+    const index = git('ls-files', '--stage', '-z', ':/');
+    if (index.status !== 0) return undefined;
+    const submodules = index.stdout.match(/(?<=(?:^|\0)160000 \w+ \d\t)[^\0]+/g) ?? [];
+    if (submodules.some(isGarbled)) return undefined;
+    folders.push(...submodules.map((path) => resolve(cwd, path)).filter((path) => existsSync(join(path, '.git'))));
+  }
+  return setup;
+}
