@@ -8,11 +8,23 @@ const LAZY_EMOJI = String.raw`
     test: (text) => /[\p{Emoji_Presentation}\uFE0F]/u.test(text) && (everyEmoji ??= /^\p{RGI_Emoji}$/v).test(text),
   };`;
 
+// execa takes longer to load than lcode takes to start, and most sessions need it only later.
+const LAZY_EXECA = `
+  export const execa = (...args) => require('execa').execa(...args);
+  export const execaSync = (...args) => require('execa').execaSync(...args);`;
+
+/** Throws where a new release of the library no longer has the text. */
+function replace(source, old, replacement) {
+  if (!source.includes(old)) throw new Error(`A library no longer holds the text that the build replaces: ${old}`);
+  return source.replaceAll(old, () => replacement);
+}
+
 /** Yoga awaits its WebAssembly as it loads, which CommonJS cannot. Its loader has a hook for doing that at once. */
 function loadingAtOnce(source) {
   const [, base64] = /base64,([\w+/=]{1000,})/.exec(source);
   const module = `new WebAssembly.Module(Buffer.from('${base64}', 'base64'))`;
-  return source.replace(base64, '').replace(
+  return replace(
+    replace(source, base64, ''),
     'export default loadYoga;',
     `export default () => {
       const yoga = { instantiateWasm: (imports, done) => done(new WebAssembly.Instance(${module}, imports)) };
@@ -22,22 +34,40 @@ function loadingAtOnce(source) {
   );
 }
 
-/** An esbuild plugin that fits the REPL's libraries into the bundle, and spares them work as they load. */
-export const adaptLibraries = {
-  name: 'adapt-libraries',
-  setup(bundler) {
-    const rewrite = (filter, change) =>
-      bundler.onLoad({ filter }, async ({ path }) => ({ contents: change(await readFile(path, 'utf8')) }));
-    // string-width compiles a pattern of every emoji.
-    rewrite(/string-width[\\/]index\.js$/, (source) => source.replace(EAGER_EMOJI, () => LAZY_EMOJI));
-    rewrite(/yoga-wasm-base64-esm\.js$/, loadingAtOnce);
-    rewrite(/yoga-layout[\\/]dist[\\/]src[\\/]index\.js$/, (source) => source.replace('await loadYoga', 'loadYoga'));
-    // Ink awaits React's developer tools where DEV is set.
-    rewrite(/ink[\\/]build[\\/]reconciler\.js$/, (source) =>
-      source.replaceAll("process.env['DEV'] === 'true'", 'false'),
-    );
-    // marked-terminal imports this for pictures, which it is never given.
-    bundler.onResolve({ filter: /^terminal-image$/ }, ({ path }) => ({ path, namespace: 'empty' }));
-    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
-  },
-};
+/** By file. */
+const PATCHES = [
+  // string-width compiles a pattern of every emoji. Older copies in the bundle have none.
+  [/string-width[\\/]index\.js$/, (source) => source.replace(EAGER_EMOJI, () => LAZY_EMOJI)],
+  [/yoga-wasm-base64-esm\.js$/, loadingAtOnce],
+  [/yoga-layout[\\/]dist[\\/]src[\\/]index\.js$/, (source) => replace(source, 'await loadYoga', 'loadYoga')],
+  // Ink awaits React's developer tools where DEV is set.
+  [/ink[\\/]build[\\/]reconciler\.js$/, (source) => replace(source, "process.env['DEV'] === 'true'", 'false')],
+  // The first use of `Headers` loads all of Node's fetch, and ollama is never given any.
+  [/ollama[\\/]dist[\\/]browser\.mjs$/, (source) => replace(source, 'headers instanceof Headers', 'false')],
+];
+
+/** An esbuild plugin that fits libraries into the bundle, and spares them work as they load. */
+export function adaptLibraries(patches = PATCHES) {
+  const unused = new Set(patches.map(([filter]) => filter));
+  return {
+    name: 'adapt-libraries',
+    setup(bundler) {
+      for (const [filter, change] of patches) {
+        bundler.onLoad({ filter }, async ({ path }) => {
+          const source = await readFile(path, 'utf8');
+          const contents = change(source);
+          if (contents !== source) unused.delete(filter);
+          return { contents };
+        });
+      }
+      bundler.onEnd(() => ({
+        errors: [...unused].map((filter) => ({ text: `The patch for ${filter} changed no file.` })),
+      }));
+      // marked-terminal imports the first for pictures, which it is never given, and ollama the second for old browsers.
+      bundler.onResolve({ filter: /^(terminal-image|whatwg-fetch)$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+      bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
+      bundler.onResolve({ filter: /^execa$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'lazy' }));
+      bundler.onLoad({ filter: /./, namespace: 'lazy' }, () => ({ contents: LAZY_EXECA, resolveDir: '.' }));
+    },
+  };
+}

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { execaSync } from 'execa';
 import { adaptLibraries } from './adapt-libraries.js';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // CommonJS, because Node can keep the compiled code of a script, but not of a module.
-function bundle(entryPoints, define) {
+function bundle(entryPoints, define, plugins) {
   return build({
     entryPoints,
     outdir: 'dist',
@@ -19,7 +20,7 @@ function bundle(entryPoints, define) {
     legalComments: 'external',
     define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': 'bundleUrl', ...define },
     banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
-    plugins: [adaptLibraries],
+    plugins,
     logLevel: 'warning',
   });
 }
@@ -30,11 +31,20 @@ function asAscii(code) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-await bundle({ main: 'src/cli/main.ts' }, { LCODE_VERSION: JSON.stringify(version) });
+await bundle({ main: 'src/cli/main.ts' }, { LCODE_VERSION: JSON.stringify(version) }, [adaptLibraries()]);
 // Wrapped here, as that would copy it at each start.
 const main = `(function(module,require,__filename){${asAscii(readFileSync('dist/main.js', 'utf8'))}})`;
 writeFileSync('dist/main.js', main);
 
 const digest = createHash('sha256').update(main).digest('hex').slice(0, 16);
-await bundle({ cli: 'src/cli.ts', keeper: 'src/provision/keeper.ts' }, { LCODE_BUILD: JSON.stringify(digest) });
+await bundle(
+  { cli: 'src/cli.ts', library: 'src/library.ts', keeper: 'src/engines/ollama/server/keeper.ts' },
+  { LCODE_BUILD: JSON.stringify(digest) },
+);
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+
+// The library's types. Those that it exports all come from core/.
+execaSync('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true });
+for (const name of readdirSync('dist/types')) {
+  if (name !== 'index.d.ts' && name !== 'core') rmSync(`dist/types/${name}`, { recursive: true });
+}

@@ -27,7 +27,7 @@ test.each([
   ],
   ['a git URL', async (copy) => `git+file://${copy}`],
 ])(
-  'installed from %s, it does its job',
+  'installed from %s, the command and the library do their job',
   async (_, sourceOf) => {
     const prefix = tempFolder();
     const source = await sourceOf(await repositoryCopy());
@@ -48,6 +48,18 @@ test.each([
     ]);
     const { stdout } = await world.lcode(['models', '--json'], { bin });
     expect(JSON.parse(stdout).models.length).toBeGreaterThan(8);
+
+    // Beside the installed package, as in a project that depends on it.
+    const example = join(prefix, 'lib', 'example.mjs');
+    cpSync(join(prefix, 'lib/node_modules/lcode/examples/fix-until-green.mjs'), example);
+    const strictly = ['--ignoreConfig', '--noEmit', '--strict', '--checkJs', '--module', 'nodenext', '--types', 'node'];
+    await run('.', 'npx', 'tsc', ...strictly, '--typeRoots', 'node_modules/@types', example);
+    const edit = (new_string) => call('edit_file', { path: 'add.js', old_string: 'a + b', new_string });
+    world.write({ '.lcode/config.toml': 'test_command = "grep -qF \'b + a\' add.js"' });
+    world.server.play([edit('a * b'), say('Done.'), say('I give up.'), say('No.'), edit('b + a'), say('Swapped.')]);
+    const tried = await world.lcode(['Swap the operands in add.js.'], { bin: example });
+    expect(tried).toMatchObject({ code: 0, stdout: expect.stringMatching(/Took back try 1.*Swapped\.\nKept/s) });
+    expect(world.read('add.js')).toContain('b + a');
   },
   600_000,
 );

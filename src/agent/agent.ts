@@ -2,14 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Log, Outcome, RequestEntry, UserInput } from '../core/entry.js';
 import { messageOf } from '../core/errors.js';
-import { budgetFor } from './context/budget.js';
+import { IDLE } from '../core/events.js';
 import { assertFits, compactAll } from './context/compaction.js';
+import { limitsFor } from './context/limits.js';
 import { Conversation } from './conversation.js';
 import { Loop } from './loop.js';
-import type { AgentParts } from './parts.js';
+import type { AgentOptions } from './options.js';
+import { RunStats, type Stop } from './stats.js';
 import { streamReply } from './stream/reply.js';
 import { Waiting } from './stream/waiting.js';
-import { type Stop, Tally } from './tally.js';
 
 /** Works on one conversation, with one request to the model at a time. */
 export class Agent {
@@ -17,24 +18,24 @@ export class Agent {
   /** Input for the running request's next step. */
   readonly queue: UserInput[] = [];
   readonly #closed = new AbortController();
-  #warming: Promise<void> | undefined;
+  #idleWork: Promise<void> | undefined;
 
   constructor(
     log: Log,
-    private readonly parts: AgentParts,
+    private readonly options: AgentOptions,
   ) {
-    this.conversation = new Conversation(log, parts);
+    this.conversation = new Conversation(log, options);
   }
 
   async request(input: UserInput, signal: AbortSignal): Promise<Outcome> {
-    const tally = new Tally();
-    const stop = await this.#work(input, tally, signal).catch(
+    const stats = new RunStats();
+    const stop = await this.#work(input, stats, signal).catch(
       (error: unknown): Stop =>
         signal.aborted ? { status: 'interrupted' } : { status: 'error', reason: messageOf(error) },
     );
-    const outcome = tally.outcome(stop);
+    const outcome = stats.outcome(stop);
     this.conversation.record({ type: 'stop', ...outcome });
-    this.#idle();
+    this.options.emit(IDLE);
     return outcome;
   }
 
@@ -43,16 +44,16 @@ export class Agent {
       await this.#ready(signal);
       await compactAll(this.conversation, focus, signal);
     } finally {
-      this.#idle();
+      this.options.emit(IDLE);
     }
   }
 
-  /** Has the server load the model and read the prompt while the user types. A failure is left for the request to meet. */
-  warmUp(): void {
-    this.#warming ??= this.#warm(this.#closed.signal)
+  /** Sends the extensions' idle requests while the user types. A failure is left for the next request to meet. */
+  useIdleTime(): void {
+    this.#idleWork ??= this.#sendIdleRequests(this.#closed.signal)
       .catch(() => {})
       .finally(() => {
-        this.#warming = undefined;
+        this.#idleWork = undefined;
       });
   }
 
@@ -60,50 +61,32 @@ export class Agent {
     this.#closed.abort();
   }
 
-  async #work(input: UserInput, tally: Tally, signal: AbortSignal): Promise<Stop> {
-    const { conversation, parts, queue } = this;
+  async #work(input: UserInput, stats: RunStats, signal: AbortSignal): Promise<Stop> {
+    const { conversation, queue } = this;
     const request: RequestEntry = { type: 'request', id: randomUUID(), at: new Date().toISOString(), ...input };
     await conversation.refreshPrompt(signal);
     assertFits(conversation, request);
-    const news = parts.tracker.takeNews?.();
-    if (news) conversation.record({ type: 'note', from: 'lcode', text: news });
-    conversation.record(request);
-    parts.tracker.beginRequest(request);
-    try {
-      await this.#ready(signal);
-      return await new Loop(conversation, { task: input.text, queue, tally, signal }).run();
-    } finally {
-      await parts.tracker.endRequest();
+    return new Loop(conversation, request, queue, stats, signal).run(() => this.#ready(signal));
+  }
+
+  async #sendIdleRequests(signal: AbortSignal): Promise<void> {
+    const { conversation, options } = this;
+    await conversation.refreshPrompt(signal);
+    for (const extension of options.extensions) {
+      const request = extension.idleRequest?.(conversation);
+      if (!request || conversation.tokens(request) >= limitsFor(options.model().window).compactAt) continue;
+      await streamReply(conversation, request, () => {}, signal);
     }
   }
 
-  async #warm(signal: AbortSignal): Promise<void> {
-    const { conversation, parts } = this;
-    const model = parts.model();
-    await conversation.refreshPrompt(signal);
-    // On another's server it would cost money, and send code before the user has asked for anything.
-    if (!parts.aids.has('warm-up') || model.remoteHost) return;
-    // Some templates refuse a conversation that does not end with the user's turn.
-    const request = conversation.chatRequest([
-      ...conversation.entries,
-      { type: 'request', id: '', at: '', text: 'Hi' },
-    ]);
-    if (conversation.tokens(request) >= budgetFor(model.window).compactAt) return;
-    await streamReply(conversation, { ...request, maxTokens: 1 }, () => {}, signal);
-  }
-
-  /** Waits for a warm-up to end. Its work is the request's own, and an abort would cancel the model's loading. */
+  /** Waits for the idle work to end. The request needs it anyway, and an abort would cancel the model's loading. */
   async #ready(signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    if (!this.#warming) return;
-    const { conversation, parts } = this;
-    const waiting = new Waiting(parts.emit, parts.model(), { kind: 'reading', tokens: conversation.tokens() });
-    await Promise.race([this.#warming, once(signal, 'abort')]);
+    if (!this.#idleWork) return;
+    const { conversation, options } = this;
+    const waiting = new Waiting(options.emit, options.model(), { kind: 'reading', tokens: conversation.tokens() });
+    await Promise.race([this.#idleWork, once(signal, 'abort')]);
     waiting.end();
     signal.throwIfAborted();
-  }
-
-  #idle(): void {
-    this.parts.emit({ type: 'activity', activity: { kind: 'idle' } });
   }
 }

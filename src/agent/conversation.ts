@@ -1,15 +1,17 @@
+import { escapeControlTokens } from '../core/control-tokens.js';
 import { type Entry, entriesInForce, type Log, type PromptEntry } from '../core/entry.js';
+import type { ConversationView } from '../core/extension.js';
 import type { ChatRequest } from '../core/model.js';
 import type { Tool } from '../core/tool.js';
-import { bytesOf, Meter } from './context/meter.js';
+import { limitsFor } from './context/limits.js';
+import { bytesOf, TokenCounter } from './context/token-counter.js';
 import { type Cut, messagesOf } from './history.js';
-import type { AgentParts } from './parts.js';
+import type { AgentOptions } from './options.js';
 import { Pace } from './stream/pace.js';
-import { systemPrompt } from './system-prompt.js';
 
 /** One log, and the requests to the model that follow from it. */
-export class Conversation {
-  readonly meter = new Meter();
+export class Conversation implements ConversationView {
+  readonly counter = new TokenCounter();
   readonly pace = new Pace();
   /** The tools on offer, as of the last `refreshPrompt`. */
   tools: Tool[] = [];
@@ -18,7 +20,7 @@ export class Conversation {
 
   constructor(
     readonly log: Log,
-    readonly parts: AgentParts,
+    readonly options: AgentOptions,
   ) {
     this.#entries = entriesInForce(log.entries);
   }
@@ -32,24 +34,33 @@ export class Conversation {
     this.log.append(entry);
     if (entry.type === 'rewind') {
       this.#entries = entriesInForce(this.log.entries);
-      this.parts.emit({ type: 'reset', entries: this.#entries.slice() });
+      this.options.emit({ type: 'reset', entries: this.#entries.slice() });
     } else {
       this.#entries.push(entry);
-      this.parts.emit({ type: 'entry', entry });
+      this.options.emit({ type: 'entry', entry });
     }
   }
 
-  /** Keeps the stored prompt, and with it the server's cache, unless the tools have changed. */
+  /** Keeps the stored prompt, and with it the server's cache, unless the tools or the window have changed. */
   async refreshPrompt(signal: AbortSignal): Promise<void> {
-    const { parts } = this;
-    this.tools = (await parts.tools(signal)).filter((tool) => this.#externalTools || !tool.external);
+    const { extensions, model } = this.options;
+    const offered = await Promise.all(extensions.map((extension) => extension.tools?.(signal) ?? []));
+    this.tools = offered
+      .flat()
+      .filter((tool) => this.#externalTools || !tool.external)
+      .map((tool) => extensions.reduce((inner, extension) => extension.wrapTool?.(inner) ?? inner, tool));
     const tools = this.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
-    const isCurrent = (): boolean => JSON.stringify(this.#prompt()?.tools) === JSON.stringify(tools);
+    const { window } = model();
+    const isCurrent = (): boolean => {
+      const prompt = this.#prompt();
+      const fits = prompt?.window ? prompt.window === window : this.tokens(this.chatRequest([])) < window / 3;
+      return fits && JSON.stringify(prompt?.tools) === JSON.stringify(tools);
+    };
     if (isCurrent()) return;
-    const options = { readOnly: parts.permissions.mode === 'read-only', window: parts.model().window };
-    const system = systemPrompt(await parts.describeProject(), options);
-    // A warm-up may have got there first.
-    if (!isCurrent()) this.record({ type: 'prompt', system, tools });
+    const texts = await Promise.all(extensions.map((extension) => extension.prompt?.(limitsFor(window).prompt)));
+    const system = escapeControlTokens(texts.filter(Boolean).join('\n\n'));
+    // Idle work may have got there first.
+    if (!isCurrent()) this.record({ type: 'prompt', system, tools, window });
   }
 
   /** Goes on without the tools from outside, and says whether there were any. */
@@ -65,12 +76,12 @@ export class Conversation {
     const { system = '', tools = [] } = this.#prompt() ?? {};
     const messages = messagesOf(entries, cut);
     // The pictures of an earlier model would be ignored or refused by one that cannot see.
-    const visible = this.parts.model().can.vision ? messages : messages.map((m) => ({ ...m, images: undefined }));
-    return { system, tools, messages: visible, think: this.parts.think() };
+    const visible = this.options.model().can.vision ? messages : messages.map((m) => ({ ...m, images: undefined }));
+    return { system, tools, messages: visible, think: this.options.think() };
   }
 
   tokens(request = this.chatRequest()): number {
-    return this.meter.tokens(bytesOf(request));
+    return this.counter.tokens(bytesOf(request));
   }
 
   #prompt(): PromptEntry | undefined {

@@ -27,6 +27,14 @@ export function messagesOf(entries: readonly Entry[], { pruneBefore, summary }: 
   return turns.finish();
 }
 
+/** The entries whose text the model no longer has in full. */
+export function droppedBy(entries: readonly Entry[], { pruneBefore, summary }: Cut): Entry[] {
+  const isCut = ({ text }: { text: string }) => prune(text) !== text;
+  const isPruned = (entry: Entry) =>
+    entry.type === 'result' ? isCut(entry) : 'attachments' in entry && entry.attachments?.some(isCut);
+  return entries.filter((entry, index) => index < (summary?.before ?? 0) || (index < pruneBefore && isPruned(entry)));
+}
+
 /** The user's own words in the request that is under way at an index. */
 function openRequest(entries: readonly Entry[], index: number): UserInput[] {
   if (entries[index]?.type === 'request') return [];

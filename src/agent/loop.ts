@@ -1,104 +1,186 @@
 import type { ToolCall } from '../core/conversation.js';
-import type { ResultEntry, UserInput } from '../core/entry.js';
-import type { Emit } from '../core/events.js';
-import { ModelError } from '../core/model.js';
+import type { RequestEntry, ResultEntry, UserInput } from '../core/entry.js';
+import { type Emit, info } from '../core/events.js';
+import type { Advice, MadeCall, Note, Run, RunHooks } from '../core/extension.js';
+import { type ChatRequest, ModelError } from '../core/model.js';
+import { MalformedReply, type Reply } from '../core/reply.js';
 import { count } from '../core/text.js';
-import { outputChars } from './context/budget.js';
+import { Answers } from './answers.js';
+import { outputChars } from './context/limits.js';
 import type { Conversation } from './conversation.js';
-import { Coach } from './guards/coach.js';
-import { type Interpretation, interpret, newCallId, unusable } from './interpret.js';
 import { nextReply } from './next-reply.js';
-import { type CallOutcome, runCall } from './run-call.js';
-import { Runaway } from './stream/runaway.js';
-import type { Stop, Tally } from './tally.js';
+import { entryOf, newCallId } from './reply-entry.js';
+import { runCall } from './run-call.js';
+import type { RunStats, Stop } from './stats.js';
+import { streamReply } from './stream/reply.js';
 
-export interface Job {
-  task: string;
-  /** What the user has typed meanwhile. The loop takes it at each step. */
-  queue: UserInput[];
-  tally: Tally;
-  signal: AbortSignal;
-}
+/** How many malformed replies in a row get another try. */
+const MAX_MALFORMED = 3;
 
 /** Takes one request to a stop: ask the model, run its calls, and repeat until it has an answer that stands. */
-export class Loop {
-  readonly #coach: Coach;
-  /** The parts of an answer that the length limit split. */
-  #answerSoFar = '';
+export class Loop implements Run {
+  readonly #answers = new Answers();
+  #hooks: RunHooks[] = [];
+  /** The malformed replies since the last good one. */
+  #malformed: MalformedReply[] = [];
 
   constructor(
-    private readonly conversation: Conversation,
-    private readonly job: Job,
-  ) {
-    this.#coach = new Coach(conversation, { ...job, runCommand: (command) => this.#runCommand(command) });
+    readonly conversation: Conversation,
+    readonly request: RequestEntry,
+    /** What the user has typed meanwhile. The loop takes it at each step. */
+    private readonly queue: UserInput[],
+    private readonly stats: RunStats,
+    readonly signal: AbortSignal,
+  ) {}
+
+  get calls(): readonly MadeCall[] {
+    return this.stats.calls;
   }
 
-  async run(): Promise<Stop> {
-    const { tally, queue, signal } = this.job;
-    const { maxSteps } = this.conversation.parts;
-    while (tally.steps < maxSteps) {
-      tally.steps++;
-      for (const input of queue.splice(0)) this.conversation.record({ type: 'note', from: 'user', ...input });
-      const stop = await this.#step();
-      signal.throwIfAborted();
-      if (stop) return stop;
+  async run(ready: () => Promise<void>): Promise<Stop> {
+    const { extensions, maxSteps, controls } = this.conversation.options;
+    this.#hooks = extensions.flatMap((extension) => extension.onRequest?.(this) ?? []);
+    this.conversation.record(this.request);
+    try {
+      await ready();
+      while (this.stats.steps < maxSteps) {
+        this.stats.steps++;
+        const stop = await this.#step();
+        this.signal.throwIfAborted();
+        if (stop) return { text: this.#answers.standing(this.calls), ...stop };
+      }
+      const reason = `Stopped at the limit of ${count(maxSteps, 'step')} (${controls.maxSteps}).`;
+      return { status: 'max_steps', reason, text: this.#answers.standing(this.calls) };
+    } finally {
+      for (const hooks of this.#hooks) await hooks.onStop?.();
     }
-    return { status: 'max_steps', reason: `Stopped at the limit of ${count(maxSteps, 'step')} (--max-steps).` };
+  }
+
+  tell(note: UserInput): void {
+    this.conversation.record({ type: 'note', from: 'lcode', ...note });
+  }
+
+  async call(name: string, args: Record<string, unknown>): Promise<ResultEntry> {
+    return (await this.#runCall({ id: newCallId(), name, arguments: args }, 1)).result;
+  }
+
+  async ask(request: ChatRequest): Promise<Reply> {
+    const { conversation } = this;
+    const emit: Emit = (event) => event.type === 'activity' && conversation.options.emit(event);
+    const reply = await streamReply(conversation, request, emit, this.signal).finally(() =>
+      conversation.pace.rewritten(0),
+    );
+    this.stats.addUsage(reply.usage);
+    return reply;
+  }
+
+  repaired(aid: string): void {
+    this.stats.repairs.push(aid);
   }
 
   async #step(): Promise<Stop | undefined> {
-    const { entry, faults, slip, mended } = this.#coach.takeRewrite() ?? (await this.#listen());
+    const reply = await this.#nextReply();
+    if (reply instanceof MalformedReply) return this.#afterMalformed(reply);
+    this.#malformed = [];
+    const entry = entryOf(reply);
     this.conversation.record(entry);
-    this.job.tally.mended.push(...mended);
-    const text = this.#answerSoFar + entry.text;
-    this.#answerSoFar = slip ? text : '';
-    if (slip) return this.#coach.afterSlip(slip);
+    const text = this.#answers.complete(entry.text);
+    if (entry.calls.length === 0) return this.#afterAnswer(text);
 
-    if (entry.calls.length === 0) return (await this.#coach.accepts(text)) ? { status: 'done', text } : undefined;
-    const made = [];
-    for (const call of entry.calls) {
-      await this.#coach.beforeCall(call);
-      made.push({ call, ...(await this.#run(call, entry.calls.length, faults?.get(call.id))) });
+    const made: MadeCall[] = [];
+    for (const [index, call] of entry.calls.entries())
+      made.push(await this.#runCall(call, entry.calls.length, reply.calls[index]?.fault));
+    for (const hooks of this.#hooks) {
+      const stop = this.#follow(await hooks.afterCalls?.(made));
+      if (stop) return stop;
     }
-    return this.#coach.afterCalls(made);
+    return undefined;
   }
 
-  async #listen(): Promise<Interpretation> {
-    const { conversation } = this;
-    const { tally, signal } = this.job;
-    let shown = '';
-    const emit: Emit = (event) => {
-      if (event.type === 'text') shown += event.text;
-      if (event.type === 'discard') shown = '';
-      conversation.parts.emit(event);
-    };
+  async #nextReply(): Promise<Pick<Reply, 'text' | 'thinking' | 'calls'> | MalformedReply> {
+    let plan: Awaited<ReturnType<Required<RunHooks>['beforeReply']>>;
+    for (const hooks of this.#hooks)
+      if (this.queue.length === 0 && !plan?.call) plan = { ...plan, ...(await hooks.beforeReply?.()) };
+    for (const input of this.queue.splice(0)) {
+      this.conversation.record({ type: 'note', from: 'user', ...input });
+      // The plan and the earlier answer were made without it.
+      plan = undefined;
+      this.#answers.forget();
+    }
+    if (plan?.call) return { text: '', thinking: '', calls: [plan.call] };
     try {
-      const reply = await nextReply(conversation, { ...this.#coach.termsOfNextReply(), emit, signal });
-      tally.addUsage(reply.usage);
-      return interpret(reply, conversation.tools, conversation.parts.aids);
+      let reply = await this.#listen(plan?.format);
+      for (const hooks of this.#hooks) reply = hooks.onReply?.(reply) ?? reply;
+      if (!reply.cutOff) return reply;
+      const onlyReasoned = reply.thinking && !reply.text.trim() && reply.calls.length === 0;
+      return onlyReasoned ? new MalformedReply('overthinks') : new MalformedReply('cut-off', { text: reply.text });
     } catch (error) {
-      if (error instanceof ModelError && error.kind === 'bad-call') return unusable('bad-call');
-      // The user has read this much, and may refer to it.
-      if (signal.aborted && shown) conversation.record({ type: 'reply', text: shown, calls: [] });
-      else emit({ type: 'discard' });
-      if (error instanceof Runaway) return unusable(error.kind);
+      if (error instanceof ModelError && error.kind === 'bad-call') return new MalformedReply('bad-call');
+      if (error instanceof MalformedReply) return error;
       throw error;
     }
   }
 
-  async #run(call: ToolCall, callsInReply: number, fault?: string): Promise<CallOutcome> {
-    const { tools, meter, parts } = this.conversation;
-    const { tally, signal } = this.job;
-    const maxChars = outputChars(parts.model().window, meter.tokensPerByte, callsInReply);
-    const outcome = await runCall(call, { parts, tools, maxChars, fault, signal });
-    this.conversation.record(outcome.result);
-    tally.results.push(outcome.result);
-    tally.mended.push(...outcome.mended);
-    return outcome;
+  async #listen(format: ChatRequest['format']): Promise<Reply> {
+    const { conversation, signal } = this;
+    const think = conversation.options.think() && !this.#malformed.some(({ kind }) => kind === 'overthinks');
+    let shown = '';
+    const emit: Emit = (event) => {
+      if (event.type === 'text') shown += event.text;
+      if (event.type === 'discard') shown = '';
+      conversation.options.emit(event);
+    };
+    try {
+      const reply = await nextReply(conversation, { think, format, emit, signal });
+      this.stats.addUsage(reply.usage);
+      return reply;
+    } catch (error) {
+      // The user has read this much, and may refer to it.
+      if (signal.aborted && shown) conversation.record({ type: 'reply', text: shown, calls: [] });
+      else emit({ type: 'discard' });
+      throw error;
+    }
   }
 
-  /** A command of lcode's own passes the same checks as the model's. */
-  async #runCommand(command: string): Promise<ResultEntry> {
-    return (await this.#run({ id: newCallId(), name: 'bash', arguments: { command } }, 1)).result;
+  #afterMalformed(error: MalformedReply): Stop | undefined {
+    const { text = '', thinking } = error.kept;
+    this.conversation.record({ type: 'reply', text, thinking, calls: [] });
+    this.#answers.addPart(text);
+    const inARow = this.#malformed.push(error);
+    if (inARow > MAX_MALFORMED)
+      return this.#follow({ stuck: `The model gave ${inARow} unusable replies in a row: ${error.message}.` });
+    for (const hooks of this.#hooks) hooks.onMalformed?.(error);
+    return this.#follow({ text: error.note, problem: error.message });
+  }
+
+  async #afterAnswer(text: string): Promise<Stop | undefined> {
+    for (const hooks of this.#hooks) {
+      const advice = await hooks.onAnswer?.(text);
+      if (!advice) continue;
+      this.#answers.sentBack(text, this.calls, (advice as Note).unfinished);
+      return this.#follow(advice);
+    }
+    return { status: 'done', text: this.#answers.final(text, this.calls) };
+  }
+
+  #follow(advice: Advice | undefined): Stop | undefined {
+    if (!advice) return undefined;
+    if ('stuck' in advice) return { status: 'stuck', reason: advice.stuck };
+    const { problem, text, attachments } = advice;
+    if (problem) this.conversation.options.emit(info(`Asking the model again: ${problem}.`));
+    this.tell({ text, attachments });
+    return undefined;
+  }
+
+  async #runCall(call: ToolCall, callsInReply: number, fault?: string): Promise<MadeCall> {
+    const { conversation, signal } = this;
+    const { tools, counter, options } = conversation;
+    const maxChars = outputChars(options.model().window, counter.tokensPerByte, callsInReply);
+    const context = { options, hooks: this.#hooks, tools, maxChars, fault, signal };
+    const { repairs = [], ...made } = await runCall(call, context);
+    conversation.record(made.result);
+    this.stats.calls.push(made);
+    this.stats.repairs.push(...repairs);
+    return made;
   }
 }

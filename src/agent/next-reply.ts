@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonSchema } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
-import type { Emit } from '../core/events.js';
+import { type Emit, warning } from '../core/events.js';
 import { ModelError } from '../core/model.js';
+import type { Reply } from '../core/reply.js';
 import { makeRoom } from './context/compaction.js';
-import { bytesOf } from './context/meter.js';
+import { bytesOf } from './context/token-counter.js';
 import type { Conversation } from './conversation.js';
-import { type Reply, streamReply } from './stream/reply.js';
+import { streamReply } from './stream/reply.js';
 
 const MAX_RETRIES = 4;
 /** With backoff, that gives a server some twenty seconds to come back. */
@@ -15,16 +16,19 @@ const MAX_OVERFLOWS = 3;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 120_000;
 
-interface Options {
+interface ReplyOptions {
   think: boolean;
   format?: JsonSchema;
   emit: Emit;
   signal: AbortSignal;
 }
 
-/** Gets the model's next reply past all that is no slip of its own: a full window, a busy server, a lack of memory. */
-export async function nextReply(conversation: Conversation, { emit, signal, ...changes }: Options): Promise<Reply> {
-  const warn = (text: string): void => emit({ type: 'notice', level: 'warning', text });
+/** Gets the model's next reply despite what is no fault of its own: a full window, a busy server, a lack of memory. */
+export async function nextReply(
+  conversation: Conversation,
+  { emit, signal, ...changes }: ReplyOptions,
+): Promise<Reply> {
+  const warn = (text: string): void => emit(warning(text));
   let retries = 0;
   let outages = 0;
   let overflows = 0;
@@ -37,30 +41,34 @@ export async function nextReply(conversation: Conversation, { emit, signal, ...c
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       emit({ type: 'discard' });
-      const model = conversation.parts.model();
+      const model = conversation.options.model();
       if (error.kind === 'transient' && retries < MAX_RETRIES) await backOff(error, ++retries, emit, signal);
       else if (error.kind === 'unreachable' && outages < MAX_OUTAGES) {
         await model.restartServer?.(signal);
         await backOff(error, ++outages, emit, signal);
       } else if (error.kind === 'overflow' && overflows++ < MAX_OVERFLOWS) {
         // The estimate was too low. Raising it makes the next round compact.
-        conversation.meter.learn(bytesOf(request), Math.max(model.window, conversation.tokens(request) * 1.2));
+        conversation.counter.learn(bytesOf(request), Math.max(model.window, conversation.tokens(request) * 1.2));
       } else if (error.kind === 'out-of-memory') {
         const smaller = model.shrink?.();
-        if (!smaller) throw new UserError(`${error.message}. Free some memory, or pick a model from \`lcode models\`.`);
+        if (!smaller)
+          throw new UserError(
+            `${error.message}. Free some memory, or pick a model from ${conversation.options.controls.models}.`,
+          );
         conversation.pace.rewritten(0);
+        await conversation.refreshPrompt(signal);
         warn(`The model ran out of memory. Going on with ${smaller}.`);
       } else if (error.kind === 'bad-schema' && (await conversation.withdrawExternalTools(signal))) {
-        warn(`The server rejected a tool's schema, so this session goes on without MCP tools. ${error.message}`);
+        warn(`The server rejected a tool's schema, so this session goes on without external tools. ${error.message}`);
       } else throw error;
     }
   }
 }
 
-/** LM Studio answers a prompt that is too long with nothing at all. */
+/** Some servers answer a prompt that is too long with nothing at all. */
 function looksLikeOverflow({ text, thinking, calls, usage }: Reply, conversation: Conversation): boolean {
   const nothing = !text && !thinking && calls.length === 0 && usage.inputTokens === 0;
-  return nothing && conversation.tokens() > conversation.parts.model().window * 0.6;
+  return nothing && conversation.tokens() > conversation.options.model().window * 0.6;
 }
 
 async function backOff(error: ModelError, attempt: number, emit: Emit, signal: AbortSignal): Promise<void> {

@@ -1,16 +1,17 @@
-import type { Aid } from '../core/aids.js';
 import { unescapeControlTokens } from '../core/control-tokens.js';
 import type { ToolCall } from '../core/conversation.js';
 import type { Effect } from '../core/effect.js';
 import type { ResultEntry } from '../core/entry.js';
 import { ArgumentsError, messageOf, UserError } from '../core/errors.js';
+import type { MadeCall, RunHooks } from '../core/extension.js';
 import type { Ruling } from '../core/permission.js';
 import { oneLine, stripControls } from '../core/text.js';
-import type { PreparedCall, RunContext, Tool } from '../core/tool.js';
-import type { AgentParts } from './parts.js';
+import type { PreparedCall, Tool, ToolOutput } from '../core/tool.js';
+import type { AgentOptions } from './options.js';
 
 interface CallContext {
-  parts: AgentParts;
+  options: AgentOptions;
+  hooks: readonly RunHooks[];
   tools: readonly Tool[];
   maxChars: number;
   /** Why the call must not run, if that is known already. */
@@ -18,83 +19,80 @@ interface CallContext {
   signal: AbortSignal;
 }
 
-type Ending = Omit<ResultEntry, 'type' | 'callId' | 'name' | 'subject'> & Partial<Omit<CallOutcome, 'result'>>;
+type CallEnding = ToolOutput & Pick<ResultEntry, 'outcome' | 'diff' | 'changed'> & Pick<MadeCall, 'invalid'>;
 
-export interface CallOutcome {
-  result: ResultEntry;
-  mended: Aid[];
-  /** Its arguments did not fit the tool's schema. */
-  invalid: boolean;
-}
-
-class Refused extends Error {}
+class Refused extends UserError {}
 
 /** Prepares a call, gets it approved and runs it. Whatever happens, the call gets a result. */
-export async function runCall(call: ToolCall, context: CallContext): Promise<CallOutcome> {
-  const { parts, maxChars, signal } = context;
-  const subject = subjectOf(call, parts.project);
-  let ending: Ending;
+export async function runCall(call: ToolCall, context: CallContext): Promise<MadeCall & { repairs?: string[] }> {
+  const { options, tools, maxChars, signal } = context;
+  const tool = tools.find(({ name }) => name === call.name);
+  const subject = subjectOf(call, tool);
+  let prepared: PreparedCall | undefined;
+  let ending: CallEnding;
   try {
     signal.throwIfAborted();
     if (context.fault) throw new UserError(context.fault);
-    parts.emit({ type: 'activity', activity: { kind: 'running', tool: call.name, subject } });
-    ending = await approveAndRun(await toolFor(call, context).prepare(unescaped(call.arguments)), context);
+    options.emit({ type: 'activity', activity: { kind: 'running', callId: call.id, tool: call.name, subject } });
+    if (!tool) throw unknownTool(call, context);
+    prepared = await tool.prepare(unescaped(call.arguments));
+    ending = await approveAndRun(call, prepared, context);
   } catch (error) {
     ending = failure(error, signal);
   }
-  const { mended = [], invalid = false, ...rest } = ending;
-  const text = await parts.fitOutput(stripControls(ending.text), maxChars);
-  return { result: { type: 'result', callId: call.id, name: call.name, subject, ...rest, text }, mended, invalid };
+  const { repairs, invalid, polled, ...rest } = ending;
+  const text = await options.fitOutput(stripControls(ending.text), maxChars);
+  const result: ResultEntry = { type: 'result', callId: call.id, name: call.name, subject, ...rest, text };
+  return { call, result, effect: prepared?.effect, invalid, polled, repairs };
 }
 
-async function approveAndRun({ effect, run }: PreparedCall, context: CallContext): Promise<Ending> {
-  const { parts, signal } = context;
-  const insist = (ruling: Ruling): Ruling => {
+async function approveAndRun(call: ToolCall, { effect, run }: PreparedCall, context: CallContext): Promise<CallEnding> {
+  const { options, hooks, maxChars, signal } = context;
+  const { permissions, extensions, emit } = options;
+  const callId = call.id;
+  const skipped = hooks.map((each) => each.beforeCall?.(call, effect)).find(Boolean);
+  if (skipped) return { outcome: 'ok', text: skipped, summary: 'skipped' };
+
+  const report = (about: Effect, ruling: Ruling, outcome?: string): void => {
+    for (const extension of extensions) extension.onRuling?.(about, ruling, outcome);
+  };
+  const insist = (about: Effect, ruling: Ruling): Ruling => {
     if (ruling.allowed) return ruling;
-    parts.audit(effect, ruling);
+    report(about, ruling);
     throw new Refused(ruling.reason);
   };
-  let ruling = insist(await parts.permissions.check(effect, signal));
+  let ruling = insist(effect, await permissions.check(effect, signal, callId));
   const confirm = async (reason: string, always?: string): Promise<void> => {
-    ruling = insist(await parts.permissions.confirm({ effect, reason, always }, signal));
+    ruling = insist(effect, await permissions.confirm({ callId, effect, reason, always }, signal));
   };
-  const findChanges = await parts.tracker.watch(effect, { signal, confirm });
-  let ending: Ending;
+  const watchers = [];
+  for (const each of hooks) watchers.push(await each.beforeRun?.(effect, { signal, confirm }));
+
+  let ending: CallEnding;
   try {
     signal.throwIfAborted();
-    const output = await run(runContext(context));
+    const progress = (text: string) => emit({ type: 'output', callId, text });
+    const permit = async (later: Effect) =>
+      report(later, insist(later, await permissions.check(later, signal, callId)));
+    const output = await run({ callId, signal, maxChars, progress, permit });
     const outcome = signal.aborted && effect.kind === 'shell' ? 'interrupted' : 'ok';
     ending = { ...output, outcome, diff: effect.kind === 'write' ? effect.diff : undefined };
   } catch (error) {
     ending = failure(error, signal);
   }
-  parts.audit(effect, ruling, ending.summary);
-  const changed = await findChanges();
+  report(effect, ruling, ending.summary);
+  const changed = (await Promise.all(watchers.map((findChanges) => findChanges?.() ?? []))).flat();
   return changed.length ? { ...ending, changed } : ending;
 }
 
-function runContext({ parts, maxChars, signal }: CallContext): RunContext {
-  return {
-    signal,
-    maxChars,
-    progress: (text) => parts.emit({ type: 'output', text }),
-    async permit(effect: Effect) {
-      const ruling = await parts.permissions.check(effect, signal);
-      parts.audit(effect, ruling);
-      if (!ruling.allowed) throw new UserError(ruling.reason);
-    },
-  };
+function unknownTool({ name }: ToolCall, { tools, options }: CallContext): UserError {
+  const why = options.permissions.mode === 'read-only' ? ' This session is read-only.' : '';
+  return new UserError(
+    `There is no tool named ${oneLine(name, 60)}.${why} The tools are: ${tools.map((tool) => tool.name).join(', ')}.`,
+  );
 }
 
-function toolFor({ name }: ToolCall, { tools, parts }: CallContext): Tool {
-  const tool = tools.find((offered) => offered.name === name);
-  if (tool) return tool;
-  const why = parts.permissions.mode === 'read-only' ? ' This session is read-only.' : '';
-  const names = tools.map((offered) => offered.name).join(', ');
-  throw new UserError(`There is no tool named ${oneLine(name, 60)}.${why} The tools are: ${names}.`);
-}
-
-function failure(error: unknown, signal: AbortSignal): Ending {
+function failure(error: unknown, signal: AbortSignal): CallEnding {
   if (signal.aborted)
     return { outcome: 'interrupted', text: 'Error: interrupted by the user.', summary: 'interrupted' };
   const message = messageOf(error);
@@ -109,9 +107,9 @@ function unescaped(args: ToolCall['arguments']): ToolCall['arguments'] {
   );
 }
 
-function subjectOf({ arguments: args }: ToolCall, project: string): string {
-  const inProject = typeof args.path === 'string' && args.path.startsWith(`${project}/`);
-  const path = inProject ? String(args.path).slice(project.length + 1) : args.path;
-  const telling = [args.command, args.pattern, path, ...Object.values(args)];
-  return telling.find((value) => typeof value === 'string') ?? '';
+/** What a call is about: its first text argument in the schema's order. */
+function subjectOf({ arguments: args }: ToolCall, tool: Tool | undefined): string {
+  const values = [...Object.keys(tool?.parameters.properties ?? {}).map((key) => args[key]), ...Object.values(args)];
+  const first = values.find((value) => typeof value === 'string') ?? '';
+  return tool?.shorten?.(first) ?? first;
 }

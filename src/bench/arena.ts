@@ -1,8 +1,11 @@
-import { mkdirSync, mkdtempSync, realpathSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { UserError } from '../core/errors.js';
 import type { Sandbox } from '../core/sandbox.js';
+import { stripControls } from '../core/text.js';
+import { askOnce } from '../terminal/questions.js';
 import type { Confinement } from '../workspace/sandbox/confinement.js';
 import { openOsSandbox } from '../workspace/sandbox/os-sandbox.js';
 import { type Ending, Shell, type WaitOptions } from '../workspace/shell.js';
@@ -68,4 +71,34 @@ export async function discard(folder: string): Promise<void> {
   const aside = mkdtempSync(`${folder}-`);
   renameSync(folder, aside);
   await rm(aside, { recursive: true, force: true }).catch(() => {});
+}
+
+interface GroundOptions {
+  env: NodeJS.ProcessEnv;
+  taskFolders: string[];
+  resultFolders: string[];
+  /** Whether to go on without asking, should there be no sandbox. */
+  consent: boolean;
+}
+
+/** Finds out whether there is a sandbox, by opening the arena in which tests will run. */
+export async function openGround(folder: string, options: GroundOptions): Promise<{ ground: Ground; arena: Arena }> {
+  const { env, taskFolders, resultFolders, consent } = options;
+  const hidden = [...taskFolders, ...taskFolders.flatMap(historiesOf), ...resultFolders];
+  const open = async (ground: Ground) => ({ ground, arena: await openArena(folder, ground) });
+  try {
+    return await open({ env, hidden, sandboxed: true });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const warning = `There is no sandbox: ${error.message} Without one, the model's commands run unasked, with your rights.`;
+    if (!consent && !(await askOnce(`${stripControls(warning)}\nGo on?`, process.stderr)))
+      throw new UserError(`${warning} Pass --yes to accept that.`);
+    return open({ env, hidden, sandboxed: false });
+  }
+}
+
+/** A repository that holds the tasks holds their hidden tests too. */
+function historiesOf(folder: string): string[] {
+  const parent = dirname(folder);
+  return [join(folder, '.git'), ...(parent === folder ? [] : historiesOf(parent))].filter(existsSync);
 }

@@ -7,7 +7,7 @@ import { BRIDGE_PORT, bridged } from './bridge.js';
 import type { Contender, Limits } from './contender.js';
 import { copyFiles } from './files.js';
 import type { Judge } from './judge.js';
-import { type Step, startMeter } from './meter.js';
+import { type MeteredStep, startMeter } from './meter.js';
 import { sum } from './statistics.js';
 import type { Attempt } from './store.js';
 import type { Task } from './tasks.js';
@@ -32,7 +32,7 @@ interface Play {
   ending?: 'max_steps' | 'timeout';
   exitCode: number | null;
   elapsedMs: number;
-  steps: Step[];
+  steps: MeteredStep[];
 }
 
 /** Cut off from the model, an agent gets this long to end by itself and to give its account. */

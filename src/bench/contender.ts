@@ -4,24 +4,24 @@ import type { Server } from './meter.js';
 /** An agent with a model. */
 export interface Contender {
   name: string;
-  agent: Agent;
-  model: ServedModel;
+  agent: AgentProgram;
+  model: BenchModel;
 }
 
-export interface Agent {
+export interface AgentProgram {
   /** Changes whenever the agent may behave differently. */
   id: string;
   /** What it needs to read in the sandbox, besides the system's programs. */
   readable: string[];
   /** The program that works on a task in its current folder. */
-  launch(job: Job): { argv: string[]; env: NodeJS.ProcessEnv };
+  launch(job: Launch): { argv: string[]; env: NodeJS.ProcessEnv };
   /** What an agent that reports on itself says of its attempt. */
   account?(output: string): Account;
 }
 
-export interface Job {
+export interface Launch {
   text: string;
-  model: ServedModel;
+  model: BenchModel;
   /** Stands for the server's URL. */
   url: string;
   /** An empty folder for the agent's own files. */
@@ -35,7 +35,7 @@ export interface Account {
   mended?: string[];
 }
 
-export interface ServedModel {
+export interface BenchModel {
   /** As the user gave it. */
   name: string;
   /** As the server knows it. */

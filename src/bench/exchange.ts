@@ -1,3 +1,4 @@
+import { parseJson } from '../core/fields.js';
 /** What one model request cost, in any of the wire formats that agents use. */
 export interface Cost {
   inputTokens: number;
@@ -61,9 +62,8 @@ export function pinRequest(path: string, body: RequestBody, { seed, ...shared }:
 
 /** Reads the counts from an answer: one JSON value, JSON lines or server-sent events, whole or cut short. */
 export function costOf(request: string, answer: string): Cost {
-  const whole = parseChunk(answer);
-  const chunks =
-    whole.length > 0 ? whole : answer.split('\n').flatMap((line) => parseChunk(line.replace(/^data:/, '')));
+  const texts = parseJson(answer) ? [answer] : answer.split('\n');
+  const chunks = texts.flatMap((text) => parseJson<Chunk>(text.replace(/^data:/, '')) ?? []);
   let input: number | undefined;
   let output: number | undefined;
   let writeMs = 0;
@@ -86,12 +86,4 @@ export function costOf(request: string, answer: string): Cost {
 function promptTokens(counts?: Counts): number | undefined {
   if (counts?.input_tokens === undefined) return counts?.prompt_tokens;
   return counts.input_tokens + (counts.cache_read_input_tokens ?? 0) + (counts.cache_creation_input_tokens ?? 0);
-}
-
-function parseChunk(text: string): Chunk[] {
-  try {
-    return [JSON.parse(text) ?? {}];
-  } catch {
-    return [];
-  }
 }

@@ -19,7 +19,7 @@ export interface Obstacle {
   log: string;
 }
 
-interface TestRun {
+interface JudgedRun {
   clean: boolean;
   passed: string[];
   log: string;
@@ -67,7 +67,7 @@ export class Judge {
   }
 
   /** Tests a copy, made of the given layers with the task's own tests and runner files in place of theirs. */
-  async #test(task: Task, layers: string[], timeoutMs: number): Promise<TestRun> {
+  async #test(task: Task, layers: string[], timeoutMs: number): Promise<JudgedRun> {
     const { tests, runnerFiles, command, passed } = task.language;
     const cwd = mkdtempSync(join(this.arena.folder, 'score-'));
     try {

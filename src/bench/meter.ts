@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { createServer, request as httpRequest, type IncomingMessage, type ServerResponse } from 'node:http';
-import { request as httpsRequest } from 'node:https';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../core/errors.js';
+import { send } from '../net/send.js';
 import { asksModel, type Cost, costOf, isWarmUp, type PinnedSampling, pinRequest } from './exchange.js';
 
 export interface Server {
@@ -32,10 +32,10 @@ export interface Meter {
   /** Ends the open requests, and refuses all further ones. */
   cutOff(): void;
   /** Ends the requests that are still open, and gives what each step cost. */
-  close(): Promise<Step[]>;
+  close(): Promise<MeteredStep[]>;
 }
 
-export interface Step extends Cost {
+export interface MeteredStep extends Cost {
   request: string;
   status: number;
 }
@@ -48,7 +48,7 @@ export async function startMeter(options: MeterOptions): Promise<Meter> {
   const { server, model, sampling } = options;
   const open = new Set<ServerResponse>();
   let isCutOff = false;
-  const steps: Promise<Step>[] = [];
+  const steps: Promise<MeteredStep>[] = [];
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const path = request.url?.split('?')[0] ?? '';
@@ -65,31 +65,28 @@ export async function startMeter(options: MeterOptions): Promise<Meter> {
     return steps.push(forward(request, sent, response).then((answer) => toStep(sent, answer)));
   }
 
-  function forward(request: IncomingMessage, body: string, response: ServerResponse): Promise<Answer> {
+  function forward(request: IncomingMessage, body: string, response: ServerResponse): Promise<ServerAnswer> {
     const { host, 'accept-encoding': _, 'transfer-encoding': __, ...headers } = request.headers;
     const answer = { status: 0, chunks: [] as Buffer[] };
-    const upstream = (server.url.startsWith('https:') ? httpsRequest : httpRequest)(server.url, {
-      path: request.url,
-      method: request.method,
-      headers: { ...headers, ...server.headers, 'content-length': Buffer.byteLength(body) },
-      agent: false,
-    });
-    upstream.on('response', (incoming) => {
-      answer.status = incoming.statusCode ?? 502;
-      incoming.on('data', (chunk) => answer.chunks.push(chunk));
-      // If either side breaks off, so does the other; the agent sees what it would without the meter.
-      pipeline(incoming, response.writeHead(answer.status, incoming.headers)).catch(() => {});
-    });
-    upstream.on('error', (error) => {
-      if (!response.destroyed && !response.headersSent) options.onOutage(error.message);
-      response.destroy();
-    });
-    upstream.end(body);
+    const upstream = new AbortController();
+    const sent = { ...headers, ...server.headers, 'content-length': Buffer.byteLength(body) };
+    send(server.url, { path: request.url, method: request.method, headers: sent, signal: upstream.signal }, body).then(
+      (incoming) => {
+        answer.status = incoming.statusCode ?? 502;
+        incoming.on('data', (chunk) => answer.chunks.push(chunk));
+        // If either side breaks off, so does the other; the agent sees what it would without the meter.
+        pipeline(incoming, response.writeHead(answer.status, incoming.headers)).catch(() => {});
+      },
+      (error) => {
+        if (!response.destroyed) options.onOutage(messageOf(error));
+        response.destroy();
+      },
+    );
     open.add(response);
     return new Promise((resolve) => {
       response.on('close', () => {
         open.delete(response);
-        upstream.destroy();
+        upstream.abort();
         resolve(answer);
       });
     });
@@ -113,13 +110,13 @@ export async function startMeter(options: MeterOptions): Promise<Meter> {
   };
 }
 
-interface Answer {
+interface ServerAnswer {
   /** Zero if the agent left before the server answered. */
   status: number;
   chunks: Buffer[];
 }
 
-function toStep(request: string, { status, chunks }: Answer): Step {
+function toStep(request: string, { status, chunks }: ServerAnswer): MeteredStep {
   const refused = { inputTokens: 0, outputTokens: 0, writeMs: 0, estimated: false };
   return { request, status, ...(status >= 400 ? refused : costOf(request, Buffer.concat(chunks).toString())) };
 }

@@ -6,38 +6,38 @@ import { runAttempt } from './attempt.js';
 import type { Contender, Limits } from './contender.js';
 import { fingerprint } from './files.js';
 import type { Judge } from './judge.js';
-import { type Attempt, type Conditions, type Entrant, type Run, saveRun } from './store.js';
+import { type Attempt, type BenchRun, type Conditions, type Entrant, saveRun } from './store.js';
 import type { Task } from './tasks.js';
 
-export interface Plan {
+export interface BenchPlan {
   contenders: Contender[];
   tasks: Task[];
   attempts: number;
   limits: Limits;
 }
 
-export interface Progress {
+export interface BenchProgress {
   /** Something that takes a while has begun, or has moved on. */
   working(what: string): void;
   finished(what: string, attempt: Attempt): void;
 }
 
-export interface RunContext {
+export interface BenchContext {
   ground: Ground;
   judge: Judge;
   scratch: string;
-  progress: Progress;
+  progress: BenchProgress;
   signal: AbortSignal;
 }
 
 /** Equal for two commands exactly when one can finish what the other began. */
-export function planId({ contenders, tasks, attempts, limits }: Plan): string {
+export function planId({ contenders, tasks, attempts, limits }: BenchPlan): string {
   const entrants = contenders.map((contender) => [contender.name, conditionsOf(contender, limits)]);
   return fingerprint([JSON.stringify([entrants, tasks.map((task) => [task.name, task.version]), attempts])]);
 }
 
 /** Makes the attempts that the run still lacks, and stores it after each. */
-export async function carryOut(plan: Plan, run: Run, context: RunContext): Promise<void> {
+export async function carryOut(plan: BenchPlan, run: BenchRun, context: BenchContext): Promise<void> {
   const entered = plan.contenders.map((contender) => ({ contender, entrant: enter(run, contender, plan) }));
   saveRun(run);
   try {
@@ -50,10 +50,10 @@ export async function carryOut(plan: Plan, run: Run, context: RunContext): Promi
 }
 
 async function attemptAll(
-  plan: Plan,
+  plan: BenchPlan,
   entered: { contender: Contender; entrant: Entrant }[],
-  run: Run,
-  context: RunContext,
+  run: BenchRun,
+  context: BenchContext,
 ): Promise<void> {
   const { ground, judge, scratch, progress, signal } = context;
   const tasks = await scorable(plan.tasks, run, context);
@@ -88,7 +88,7 @@ async function attemptAll(
   }
 }
 
-async function scorable(tasks: Task[], run: Run, { judge, progress }: RunContext): Promise<Task[]> {
+async function scorable(tasks: Task[], run: BenchRun, { judge, progress }: BenchContext): Promise<Task[]> {
   for (const task of tasks) {
     progress.working(`Checking ${task.name}`);
     const obstacle = await judge.prepare(task);
@@ -99,7 +99,7 @@ async function scorable(tasks: Task[], run: Run, { judge, progress }: RunContext
 }
 
 /** Finds or adds a contender's record. Attempts under other conditions never join it. */
-function enter(run: Run, contender: Contender, { tasks, limits }: Plan): Entrant {
+function enter(run: BenchRun, contender: Contender, { tasks, limits }: BenchPlan): Entrant {
   const conditions = conditionsOf(contender, limits);
   const entrant = run.contenders.find((other) => other.name === contender.name);
   if (!entrant) {

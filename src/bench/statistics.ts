@@ -6,7 +6,7 @@ export interface Estimate {
 }
 
 /** The attempts at one task. */
-export interface Tally {
+export interface SolveCount {
   solved: number;
   attempts: number;
 }
@@ -19,7 +19,7 @@ export const sum = (values: number[]): number => values.reduce((total, value) =>
  * Wilson's interval for the solve rate, in which each task weighs the same. Attempts at one task tend to end alike,
  * so they count only as far as the spread between tasks shows them to be independent (Kish's effective sample size).
  */
-export function solveRate(tasks: Tally[]): Estimate {
+export function solveRate(tasks: SolveCount[]): Estimate {
   const rates = tasks.map(({ solved, attempts }) => solved / attempts);
   const value = sum(rates) / rates.length;
   const variance = sum(rates.map((rate) => (rate - value) ** 2)) / (rates.length - 1) / rates.length;

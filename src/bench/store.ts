@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { codeOf, UsageError, UserError } from '../core/errors.js';
+import { attempt, UsageError, UserError } from '../core/errors.js';
+import { isAlive } from '../core/processes.js';
 import { oneLine } from '../core/text.js';
 import { replaceFile } from '../storage/replace-file.js';
 
@@ -18,7 +19,7 @@ const conditions = z.object({
   timeout_s: z.number(),
 });
 
-const attempt = z.object({
+const attemptSchema = z.object({
   task: z.string(),
   task_version: z.string(),
   held_out: z.boolean(),
@@ -43,7 +44,7 @@ const entrant = z.object({
   name: z.string(),
   conditions,
   read_tokens_per_second: z.number().optional(),
-  attempts: z.array(attempt),
+  attempts: z.array(attemptSchema),
 });
 
 const results = z.object({
@@ -54,11 +55,11 @@ const results = z.object({
 });
 
 export type Conditions = z.output<typeof conditions>;
-export type Attempt = z.output<typeof attempt>;
+export type Attempt = z.output<typeof attemptSchema>;
 export type Entrant = z.output<typeof entrant>;
 
 /** A run's folder: its results in one file, and a folder of transcripts for each contender. */
-export interface Run extends z.output<typeof results> {
+export interface BenchRun extends z.output<typeof results> {
   name: string;
   folder: string;
 }
@@ -68,7 +69,7 @@ const RESULTS = 'results.json';
 /** A run is named as one of those in `runs`, or by a path with a slash. */
 const folderOf = (runs: string, name: string): string => (name.includes('/') ? name : join(runs, name));
 
-export function readRun(runs: string, name: string): Run {
+export function readRun(runs: string, name: string): BenchRun {
   const folder = folderOf(runs, name);
   const path = join(folder, RESULTS);
   if (!existsSync(path)) {
@@ -80,12 +81,12 @@ export function readRun(runs: string, name: string): Run {
 }
 
 /** Takes up the named run, or with no name an interrupted one with the same plan. Otherwise starts a new one. */
-export function openRun(runs: string, plan: string, name?: string): Run {
+export function openRun(runs: string, plan: string, name?: string): BenchRun {
   const interrupted = () =>
     storedRuns(runs).findLast((other) => readResults(join(runs, other, RESULTS))?.pending?.plan === plan);
   const chosen = name ?? interrupted() ?? new Date().toISOString().replace(/[:.]/g, '-');
   const folder = folderOf(runs, chosen);
-  const fresh: Run = { name: basename(folder), folder, skipped: {}, contenders: [] };
+  const fresh: BenchRun = { name: basename(folder), folder, skipped: {}, contenders: [] };
   const run = existsSync(join(folder, RESULTS)) ? readRun(runs, chosen) : fresh;
   if (run.pending?.pid && isAlive(run.pending.pid)) {
     throw new UserError(`Process ${run.pending.pid} is working on the run ${run.name}. Wait, or name another: --run.`);
@@ -93,7 +94,7 @@ export function openRun(runs: string, plan: string, name?: string): Run {
   return { ...run, pending: { plan, pid: process.pid } };
 }
 
-export function saveRun({ folder, pending, skipped, contenders }: Run): void {
+export function saveRun({ folder, pending, skipped, contenders }: BenchRun): void {
   replaceFile(join(folder, RESULTS), `${JSON.stringify({ pending, skipped, contenders }, null, 2)}\n`);
 }
 
@@ -102,17 +103,5 @@ function storedRuns(runs: string): string[] {
 }
 
 function readResults(path: string): z.output<typeof results> | undefined {
-  try {
-    return results.parse(JSON.parse(readFileSync(path, 'utf8')));
-  } catch {
-    return undefined;
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
+  return attempt(() => results.parse(JSON.parse(readFileSync(path, 'utf8'))));
 }

@@ -1,4 +1,4 @@
-import type { Layer, Shape } from './shape.js';
+import type { ModelLayer, Shape } from './shape.js';
 
 const BYTES_PER_VALUE = { f16: 2, q8_0: 34 / 32, q4_0: 18 / 32 };
 const CELL_BLOCK = 256;
@@ -32,7 +32,7 @@ export function cacheBytes({ layers }: Shape, window: number, options: CacheOpti
   const slots = layers.some((layer) => layer.kind === 'recurrent') ? 1 : (options.slots ?? 1);
   // With several slots, a sliding layer has room for the token that ends each reply.
   const stopToken = slots > 1 ? 1 : 0;
-  const bytesOf = (layer: Layer): number => {
+  const bytesOf = (layer: ModelLayer): number => {
     if (layer.kind === 'recurrent') return layer.bytes * (ownEngine ? OLLAMA_STATE_COPIES : 1);
     const kept = layer.kind === 'full' ? window : Math.max(layer.window + stopToken, (ownEngine && layer.rewind) || 0);
     const cells = kept >= window ? slots * window : slots * kept + batch;

@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { parse } from 'smol-toml';
 import type { Sampling } from '../core/model.js';
-import { fullModelName } from '../core/ollama.js';
+import { packageFile } from '../storage/package-file.js';
 import type { Sized } from './fit.js';
 
 /** How Ollama turns a conversation into a prompt, and the reply into calls: fields of `/api/create`. */
@@ -12,7 +13,7 @@ export interface ChatFormat {
 }
 
 /** A table of `models.toml`, whose header explains the fields. */
-interface Row {
+interface CatalogRow {
   key: string;
   tag: string;
   size_gb: number;
@@ -28,7 +29,7 @@ interface Row {
   sampling?: Sampling;
 }
 
-export type CatalogModel = Row & Sized;
+export type CatalogModel = CatalogRow & Sized;
 
 export interface Catalog {
   /** Strongest first. */
@@ -37,11 +38,11 @@ export interface Catalog {
 }
 
 export function parseCatalog(toml: string): Catalog {
-  const { models, formats } = parse(toml) as unknown as { models: Row[]; formats: Catalog['formats'] };
+  const { models, formats } = parse(toml) as unknown as { models: CatalogRow[]; formats: Catalog['formats'] };
   return { models: models.map(withSize), formats };
 }
 
-function withSize(row: Row): CatalogModel {
+function withSize(row: CatalogRow): CatalogModel {
   const layers = [{ kind: 'full' as const, values: (row.kv_kib * 1024) / Uint16Array.BYTES_PER_ELEMENT }];
   return {
     ...row,
@@ -53,8 +54,13 @@ function withSize(row: Row): CatalogModel {
 
 /** The entry that a name stands for: its key, its tag, its `hf:` repository, or the name of lcode's own copy. */
 export function findModel({ models }: Catalog, name: string): CatalogModel | undefined {
-  const names = ({ key, tag, hugging_face }: Row): string[] => [key, tag, ownName(key), `hf:${hugging_face}`];
+  const names = ({ key, tag, hugging_face }: CatalogRow): string[] => [key, tag, ownName(key), `hf:${hugging_face}`];
   return models.find((model) => names(model).some((known) => sameModel(known, name)));
+}
+
+/** A model's name as Ollama lists it: in lower case, with its tag. */
+export function fullModelName(name: string): string {
+  return (/:[^/]*$/.test(name) ? name : `${name}:latest`).toLowerCase();
 }
 
 export function sameModel(a: string, b: string): boolean {
@@ -77,4 +83,11 @@ export const isOwnName = (name: string): boolean => /^lcode-/i.test(name);
 /** The name of a model's text-only variant. */
 export function variantName(catalog: Catalog, name: string): string {
   return ownName(findModel(catalog, name)?.key ?? name);
+}
+
+let catalog: Catalog | undefined;
+
+export function readCatalog(): Catalog {
+  catalog ??= parseCatalog(readFileSync(packageFile('models.toml'), 'utf8'));
+  return catalog;
 }

@@ -1,4 +1,4 @@
-import { GIB } from './bytes.js';
+import { GIB } from '../core/text.js';
 import { type CacheOptions, cacheBytes } from './cache.js';
 import type { Shape } from './shape.js';
 

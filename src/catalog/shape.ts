@@ -2,7 +2,7 @@
 export type Metadata = Record<string, unknown>;
 
 /** What one layer remembers. `values` counts the numbers that it keeps for each token. */
-export type Layer =
+export type ModelLayer =
   | { kind: 'full'; values: number }
   /** `rewind` is the longer past that Ollama's own engine keeps for some architectures. */
   | { kind: 'sliding'; values: number; window: number; rewind?: number }
@@ -11,7 +11,7 @@ export type Layer =
 
 /** What decides a model's need for memory, apart from its weights. */
 export interface Shape {
-  layers: Layer[];
+  layers: ModelLayer[];
   maxContext: number;
   /** A mixture of experts reads few of its weights for each token, so it stays quick in RAM. */
   experts: boolean;
@@ -61,7 +61,7 @@ export function usesExperts(metadata: Metadata): boolean {
   return (new Keys(metadata).number('expert_count') ?? 0) > 1;
 }
 
-function layerAt(keys: Keys, index: number): Layer | undefined {
+function layerAt(keys: Keys, index: number): ModelLayer | undefined {
   // Nemotron's feed-forward blocks are layers of their own, which remember nothing.
   if (keys.architecture.startsWith('nemotron_h') && keys.number('feed_forward_length', index)) return undefined;
   const heads = keys.number('attention.head_count_kv', index) ?? keys.number('attention.head_count', index);
@@ -105,7 +105,7 @@ function latentValues(keys: Keys): number | undefined {
   return 2 * rank + (keys.number('rope.dimension_count') ?? 0);
 }
 
-function recurrentLayer(keys: Keys): Layer | undefined {
+function recurrentLayer(keys: Keys): ModelLayer | undefined {
   const ssm = (name: string): number => keys.number(`ssm.${name}`) ?? 0;
   const [inner, state] = [ssm('inner_size'), ssm('state_size')];
   const convolution = Math.max(0, ssm('conv_kernel') - 1) * (inner + 2 * ssm('group_count') * state);

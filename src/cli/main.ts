@@ -7,6 +7,8 @@ import { declareSubcommands } from './subcommands.js';
 /** A status above 128 is that of a signal, which is how a closed terminal ends a session. */
 const endedWell = (status: number): boolean => status === 0 || status > 128;
 
+export const library = () => import('../index.js');
+
 /** Runs the command line, and exits. `afterSession` is called when the REPL or `-p` has ended well. */
 export async function main({ afterSession }: { afterSession(): void }): Promise<void> {
   const program = new Command('lcode')

@@ -52,13 +52,7 @@ export function declareSession(program: Command): void {
 }
 
 function configInput(flags: SessionFlags): ConfigInput {
-  const mode = flags.readOnly
-    ? 'read-only'
-    : flags.autoEdit
-      ? 'auto-edit'
-      : flags.yolo || flags.yes
-        ? 'yolo'
-        : undefined;
+  const modes = { 'read-only': flags.readOnly, 'auto-edit': flags.autoEdit, yolo: flags.yolo || flags.yes };
   return {
     trust: flags.trust,
     flags: {
@@ -66,7 +60,7 @@ function configInput(flags: SessionFlags): ConfigInput {
       context: flags.context,
       provider: flags.provider,
       base_url: flags.baseUrl,
-      permission_mode: mode,
+      permission_mode: Object.entries(modes).find(([, given]) => given)?.[0],
       add_dirs: flags.addDir,
       sandbox: flags.sandbox,
       show_thinking: flags.showThinking,
@@ -82,8 +76,8 @@ async function startSession(words: string[], flags: SessionFlags): Promise<numbe
   const resume = flags.continue ? 'latest' : flags.resume === true ? 'pick' : flags.resume;
   if (flags.print) {
     if (resume === 'pick') throw new UsageError('With -p, --resume needs a session id. Use -c for the latest session.');
-    return (await import('../commands/print.js')).printCommand({ input, task, resume, output: flags.output ?? 'text' });
+    return (await import('./print.js')).printCommand({ input, task, resume, output: flags.output ?? 'text' });
   }
   if (flags.output) throw new UsageError('--output goes with -p.');
-  return (await import('../commands/repl.js')).replCommand({ input, task, resume });
+  return (await import('./repl.js')).replCommand({ input, task, resume });
 }

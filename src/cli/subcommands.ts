@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { BenchFlags } from '../commands/bench.js';
-import type { McpRequest } from '../commands/mcp.js';
 import type { Config } from '../config/load.js';
+import type { BenchFlags } from './bench.js';
 import { action, commaList, repeatable } from './helpers.js';
+import type { McpRequest } from './mcp.js';
 
 type Switches = Partial<Record<'yes' | 'json' | 'trust' | 'keep' | 'force', boolean>>;
 
@@ -26,25 +26,27 @@ function declareModels(program: Command): void {
     .option('--json', 'print JSON')
     .action(
       action(async (names: string[], flags: Switches) =>
-        (await import('../commands/models.js')).modelsCommand(await config(), names, flags),
+        (await import('./models.js')).modelsCommand(await config(), names, flags),
       ),
     );
   program
     .command('doctor')
     .description('check everything that lcode needs')
     .option(...TRUST)
-    .action(action(async ({ trust }: Switches) => (await import('../commands/doctor.js')).doctorCommand({ trust })));
+    .action(action(async ({ trust }: Switches) => (await import('./doctor.js')).doctorCommand({ trust })));
 }
 
 /** On a terminal, setup goes on into a session with the new model. */
-async function setUp(name: string | undefined, flags: Switches): Promise<number> {
-  const status = await (await import('../commands/setup.js')).setupCommand(await config(), name, flags);
-  if (status !== 0 || !process.stdin.isTTY || !process.stdout.isTTY) return status;
-  return (await import('../commands/repl.js')).replCommand({ input: {} });
+async function setUp(model: string | undefined, { yes }: Switches): Promise<number> {
+  const loaded = await config();
+  const { engineFor } = await import('../engines/index.js');
+  if (!(await engineFor(loaded).setUp(loaded, { model, yes }))) return 1;
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return 0;
+  return (await import('./repl.js')).replCommand({ input: {} });
 }
 
 function declareConfig(program: Command): void {
-  const load = () => import('../commands/config.js');
+  const load = () => import('./config.js');
   const command = program
     .command('config')
     .description('show each setting and where it came from')
@@ -71,18 +73,12 @@ function declareUndo(program: Command): void {
       .description(descriptions[name])
       .addOption(new Option('--keep', 'leave files that may hold your work, and restore the rest').conflicts('force'))
       .option('--force', 'overwrite those files too, saving your versions')
-      .action(
-        action(async (flags: Switches) =>
-          (await import('../commands/undo.js')).undoCommand(name, await config(), flags),
-        ),
-      );
+      .action(action(async (flags: Switches) => (await import('./undo.js')).undoCommand(name, await config(), flags)));
   }
   program
     .command('recover [step]')
     .description('get back the files that a request, an undo or a redo replaced')
-    .action(
-      action(async (step?: string) => (await import('../commands/undo.js')).recoverCommand(await config(), step)),
-    );
+    .action(action(async (step?: string) => (await import('./undo.js')).recoverCommand(await config(), step)));
 }
 
 function declareMcp(program: Command): void {
@@ -92,7 +88,7 @@ function declareMcp(program: Command): void {
     return command.action(
       action(async () => {
         const [name, target] = command.processedArgs;
-        return (await import('../commands/mcp.js')).mcpCommand({ ...command.opts(), action: verb, name, target });
+        return (await import('./mcp.js')).mcpCommand({ ...command.opts(), action: verb, name, target });
       }),
     );
   };
@@ -137,8 +133,6 @@ function declareBench(program: Command): void {
     .addOption(new Option('--json', 'print JSON').conflicts('markdown'))
     .option('--markdown', 'print Markdown')
     .action(
-      action(async (models: string[], flags: BenchFlags) =>
-        (await import('../commands/bench.js')).benchCommand(models, flags),
-      ),
+      action(async (models: string[], flags: BenchFlags) => (await import('./bench.js')).benchCommand(models, flags)),
     );
 }

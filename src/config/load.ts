@@ -1,9 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
-import { type ServerAddress, splitLogin } from '../core/hosts.js';
 import { type Layer, parseLayer } from './layer.js';
-import { ollamaUrl } from './ollama-host.js';
 import { type Paths, userPaths } from './paths.js';
 import { type SettingKey, type Settings, settingsSchema } from './settings.js';
 import { readSettingsFile } from './settings-file.js';
@@ -17,13 +15,16 @@ export interface Config {
   project: string;
   trusted: boolean;
   paths: Paths;
-  ollama: ServerAddress;
+  /** The settings that were given for this run alone. */
+  flags: Partial<Settings>;
   env: NodeJS.ProcessEnv;
 }
 
 export interface ConfigInput {
   /** Settings from the command line, not yet validated. */
-  flags?: Partial<Record<SettingKey, unknown>>;
+  flags?: Record<string, unknown>;
+  /** What to call them in an error. */
+  source?: string;
   /** Trusts the project for this run. */
   trust?: boolean;
   cwd?: string;
@@ -40,7 +41,9 @@ const VARIABLES = {
 export const userSettingsPath = (paths: Paths): string => join(paths.config, 'config.toml');
 export const projectSettingsPath = (project: string): string => join(project, '.lcode', 'config.toml');
 
-export function loadConfig({ flags = {}, trust, cwd = process.cwd(), env = process.env }: ConfigInput = {}): Config {
+export function loadConfig(input: ConfigInput = {}): Config {
+  const { flags = {}, source = 'command line', trust, cwd = process.cwd(), env = process.env } = input;
+  const given = parseLayer(flags, source);
   const project = realpathSync(cwd);
   const paths = userPaths(env);
   const trusted = trust || isTrusted(paths, project);
@@ -48,11 +51,9 @@ export function loadConfig({ flags = {}, trust, cwd = process.cwd(), env = proce
     readSettingsFile(userSettingsPath(paths)),
     ...(trusted ? [projectLayer(project)] : []),
     ...Object.entries(VARIABLES).map(([key, name]) => parseLayer({ [key]: env[name] || undefined }, name)),
-    parseLayer(flags, 'command line'),
+    given,
   ];
-  const { settings, sources } = merge(layers);
-  const url = (settings.provider === 'ollama' && settings.base_url) || ollamaUrl(env.OLLAMA_HOST);
-  return { settings, sources, project, trusted, paths, ollama: splitLogin(url.replace(/\/+$/, '')), env };
+  return { ...merge(layers), flags: given.values, project, trusted, paths, env };
 }
 
 function projectLayer(project: string): Layer {

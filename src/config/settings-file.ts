@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { decodeText } from '../core/encoding.js';
-import { UsageError } from '../core/errors.js';
+import { attempt, UsageError } from '../core/errors.js';
 import { replaceFile } from '../storage/replace-file.js';
 import { type Layer, parseLayer, settingKey } from './layer.js';
 import type { SettingKey } from './settings.js';
@@ -43,17 +43,8 @@ function findAssignment(lines: string[], key: string): { start: number; end: num
   const start = lines.findIndex((line) => assigns.test(line));
   if (start < 0) return { start: lines.length, end: lines.length };
   let end = start + 1;
-  while (end < lines.length && !isToml(lines.slice(start, end).join('\n'))) end++;
+  while (end < lines.length && !attempt(() => parse(lines.slice(start, end).join('\n')))) end++;
   return { start, end };
-}
-
-function isToml(text: string): boolean {
-  try {
-    parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function readText(path: string): string {

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { AIDS } from '../core/aids.js';
 import { MODES } from '../core/permission.js';
 
 const MIN_CONTEXT = 2048;
@@ -19,7 +18,7 @@ const url = z.url({ protocol: /^https?$/, error: 'must be a URL that starts with
 const CONTEXT_RULE = 'must be a number of tokens from 2k to 16m, such as 32k';
 
 /** Reads "32k" (k is 1024), "1m" or a plain count. */
-export const contextSize = z
+const contextSize = z
   .union([z.number(), z.string()], CONTEXT_RULE)
   .transform((value) => {
     const [, digits, unit = ''] = /^(\d+)\s*([km])?$/.exec(String(value).trim().toLowerCase()) ?? [];
@@ -51,7 +50,7 @@ export const settingsSchema = z.strictObject({
   show_thinking: flag.default(false),
   max_steps: positiveInt.default(150),
   test_command: text.optional(),
-  without: listOf(oneOf(AIDS)),
+  without: listOf(text.toLowerCase()),
   permission_mode: oneOf(MODES).default('ask'),
   allow: listOf(rule),
   deny: listOf(rule),

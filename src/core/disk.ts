@@ -8,3 +8,14 @@ export interface Disk {
   /** The same names, with links told apart from what they lead to. */
   entries(folder: string): { name: string; isDirectory(): boolean }[];
 }
+
+/** Where things are: absolute, with links resolved. */
+export interface Places {
+  project: string;
+  /** The folders of `--add-dir`. */
+  added: string[];
+  home: string;
+  temp: string[];
+  /** lcode's settings, state and programs. */
+  own: string[];
+}

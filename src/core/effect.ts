@@ -20,6 +20,8 @@ export interface WriteEffect {
   creates: boolean;
   /** A unified diff of the change. */
   diff: string;
+  /** The file's text in UTF-8. `before` is absent for a new file, and `whole` is false for an edit. */
+  content: { before?: Uint8Array; after: Uint8Array; whole: boolean };
 }
 
 /** Every command starts in the project's root. */

@@ -1,4 +1,3 @@
-import type { Aid } from './aids.js';
 import type { Image, ToolCall, ToolSchema } from './conversation.js';
 import type { Usage } from './model.js';
 
@@ -22,6 +21,8 @@ export interface PromptEntry {
   type: 'prompt';
   system: string;
   tools: ToolSchema[];
+  /** The window that it was made for. Absent in sessions of the first release. */
+  window?: number;
 }
 
 export interface UserInput {
@@ -125,12 +126,13 @@ export interface Outcome {
   usage: Usage;
   steps: number;
   toolErrors: number;
-  /** One for each slip mended. */
-  mended: Aid[];
+  /** The aid's name for each repair that one made. */
+  mended: string[];
   elapsedMs: number;
 }
 
 export interface Log {
+  readonly id: string;
   /** Everything appended, rewinds and what they took back included. */
   readonly entries: readonly Entry[];
   /** Never throws: a log that cannot be stored says so once and carries on in memory. */

@@ -1,6 +1,6 @@
 import type { Entry } from './entry.js';
 
-/** All that a face (the REPL, `-p`, the benchmark) learns of a session. Text in it is not yet safe for a terminal. */
+/** All that a frontend learns of a session. Text in it is not yet safe for a terminal. */
 export type AgentEvent =
   | { type: 'entry'; entry: Entry }
   /** The answer as it streams, less any call markup. A `reply` entry or a `discard` follows. */
@@ -9,7 +9,7 @@ export type AgentEvent =
   /** What has streamed since the last entry will not be kept. */
   | { type: 'discard' }
   /** Output of the running call. */
-  | { type: 'output'; text: string }
+  | { type: 'output'; callId: string; text: string }
   | { type: 'activity'; activity: Activity }
   | { type: 'notice'; level: 'info' | 'warning'; text: string }
   /** Another conversation took this one's place: draw it from these entries. */
@@ -25,8 +25,12 @@ export type Activity =
   | { kind: 'thinking' }
   | { kind: 'answering' }
   | { kind: 'writing-call' }
-  | { kind: 'running'; tool: string; subject: string }
+  | { kind: 'running'; callId: string; tool: string; subject: string }
   | { kind: 'compacting' }
   | { kind: 'retrying'; reason: string; attempt: number; waitMs: number };
 
 export type Emit = (event: AgentEvent) => void;
+
+export const info = (text: string): AgentEvent => ({ type: 'notice', level: 'info', text });
+export const warning = (text: string): AgentEvent => ({ type: 'notice', level: 'warning', text });
+export const IDLE: AgentEvent = { type: 'activity', activity: { kind: 'idle' } };

@@ -7,14 +7,16 @@ export interface Model {
   /** The tokens that prompt and reply may fill together. `shrink` can lower it. */
   readonly window: number;
   readonly can: Capabilities;
-  /** How many parameters it has, where the server tells. */
-  readonly parameters?: number;
+  /** What it samples with, as far as that is known. */
+  readonly sampling: Sampling;
   /** The host that receives the conversation, when that is not this machine. */
   readonly remoteHost?: string;
   /** Streams one reply, `end` last. Throws `ModelError`, and never retries; an abort closes the connection at once. */
   chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyChunk>;
-  /** Whether the weights are in memory, where the server tells. */
-  isLoaded?(signal: AbortSignal): Promise<boolean>;
+  /** How the weights are loaded, if they are, where the server tells. */
+  loaded?(signal: AbortSignal): Promise<{ bytes: number; window?: number } | undefined>;
+  /** The name of the same weights with their vision projector, where this model was made without it. */
+  withVision?(): Promise<string | undefined>;
   /** Starts its server again, if that is lcode's to start. */
   restartServer?(signal: AbortSignal): Promise<void>;
   /** Asks for less memory from now on and says how, or returns nothing when it cannot go lower. */
@@ -33,6 +35,8 @@ export interface Capabilities {
   vision: boolean;
   /** Takes a `format` in a request that also has tools. */
   formatWithTools?: boolean;
+  /** The largest image, where the server takes less than most. */
+  maxImageMib?: number;
 }
 
 export interface ChatRequest {
@@ -51,6 +55,8 @@ export interface RawCall {
   id?: string;
   name: string;
   arguments: unknown;
+  /** Why it must not run, in words for the model. */
+  fault?: string;
 }
 
 export type ReplyChunk =

@@ -5,6 +5,8 @@ export type Mode = (typeof MODES)[number];
 
 /** What the user is asked. */
 export interface Question {
+  /** The call that it is about. Absent for an attachment. */
+  callId?: string;
   effect: Effect;
   /** Why lcode asks, as a short sentence. */
   reason: string;
@@ -26,7 +28,7 @@ export type Ruling =
 export interface Permissions {
   mode: Mode;
   /** Decides, asking the user where it must. */
-  check(effect: Effect, signal: AbortSignal): Promise<Ruling>;
+  check(effect: Effect, signal: AbortSignal, callId?: string): Promise<Ruling>;
   /** Asks about a risk that shows only after `check`. No mode or rule answers it. */
   confirm(question: Question, signal: AbortSignal): Promise<Ruling>;
   /** The rules and grants in force, a line each. */

@@ -1,37 +1,97 @@
-import type { Attachment, Entry, Log, Outcome, UserInput } from './entry.js';
+import type { Attachment, Entry, Outcome, UserInput } from './entry.js';
 import type { Permissions } from './permission.js';
 import type { SlashCommand } from './slash-command.js';
 
-/** A conversation with its model, tools and permissions, as the faces drive it. What happens comes out as events. */
+/** A conversation with its model, tools and permissions. What happens comes out as events. It does one thing at a time. */
 export interface Session {
+  /** What `resume` takes. */
+  readonly id: string;
   readonly project: string;
-  readonly log: Log;
+  /** The whole log, rewinds and what they took back included. */
+  readonly entries: readonly Entry[];
   readonly permissions: Permissions;
-  /** The commands that features add. The list can grow while the session runs. */
-  commands(): SlashCommand[];
-  /** Names beside the project's files that can follow `@`. */
-  mentionNames(): string[];
-  /** What the `@names` in a text stand for. */
-  attach(text: string, signal: AbortSignal): Promise<Attachment[]>;
-  status(): SessionStatus;
-  contextUse(signal: AbortSignal): Promise<ContextUse>;
-  /** Loads the model and fills its cache in the background. */
-  warmUp(): void;
-  /** Takes one request to a stop. Never rejects. */
-  request(input: UserInput, signal: AbortSignal): Promise<Outcome>;
+  /** Takes one request to a stop; a failure is an outcome too. Plain text gets its attachments first. */
+  send(input: string | UserInput, signal?: AbortSignal): Promise<Outcome>;
+  /** Interrupts the work in hand. */
+  abort(): void;
   /** Hands input to the running request, for its next step. */
   queue(input: UserInput): void;
   /** Takes back the queued input that no step has used. */
   takeQueued(): UserInput[];
+  /** The files and resources that a text names. */
+  attach(text: string, signal: AbortSignal): Promise<Attachment[]>;
+  /** Takes back the last request's file changes. Gives nothing where a conflict stopped it, as one does by default. */
+  undo(onConflict?: OnConflict): Promise<Reverted | undefined>;
+  redo(onConflict?: OnConflict): Promise<Reverted | undefined>;
+  /** The present point between two requests. */
+  mark(): Mark;
+  /** Takes back the requests since a mark. Gives nothing, and changes nothing, where a conflict stopped it. */
+  restore(mark: Mark, options?: RestoreOptions): Promise<Reverted | undefined>;
+  /** A second session with the conversation up to now or to a mark. Both work on the same files. */
+  fork(mark?: Mark): Promise<Session>;
+  /** Goes on with a stored conversation, or with a new and empty one. */
+  switchTo(id?: string): void;
   /** Appends an entry and emits it. A `note` reaches the model with the next request. */
   record(entry: Entry): void;
   /** Runs the user's own command, and shares its output with the model. */
-  runCommand(command: string, signal: AbortSignal): Promise<void>;
-  compact(focus: string | undefined, signal: AbortSignal): Promise<void>;
-  /** Goes on with another log, or with a new and empty one. */
-  switchLog(log?: Log): void;
-  reconfigure(change: { model?: string; context?: number; think?: boolean }, signal: AbortSignal): Promise<void>;
+  runCommand(command: string, signal?: AbortSignal): Promise<void>;
+  compact(focus?: string, signal?: AbortSignal): Promise<void>;
+  /** Loads the model and fills its cache in the background. */
+  warmUp(): void;
+  /** The commands that extensions add. The list can grow while the session runs. */
+  commands(): SlashCommand[];
+  /** Names beside the project's files that can follow `@`. */
+  mentionNames(): string[];
+  status(): SessionStatus;
+  contextUse(signal: AbortSignal): Promise<ContextUse>;
+  /** The models that the server has. */
+  listModels(signal: AbortSignal): Promise<ListedModel[]>;
+  /** A change that fails leaves all as it was. */
+  reconfigure(change: ModelChange, signal: AbortSignal): Promise<void>;
   close(): Promise<void>;
+}
+
+export type ModelChange = { model?: string; context?: number | string; think?: boolean };
+
+export interface Mark {
+  readonly session: string;
+  /** An index into `entries`. */
+  readonly position: number;
+}
+
+export interface RestoreOptions {
+  /** Both are true by default. */
+  files?: boolean;
+  conversation?: boolean;
+  onConflict?: OnConflict;
+}
+
+/** A file that may hold the user's work. */
+export interface Conflict {
+  path: string;
+  why: string;
+}
+
+/** What to do with such files, or a way to ask. An answer of nothing leaves every file as it is. */
+export type OnConflict = 'keep' | 'overwrite' | ((conflicts: Conflict[]) => Promise<'keep' | 'overwrite' | undefined>);
+
+export interface Reverted {
+  /** Files only, not folders. */
+  written: string[];
+  removed: string[];
+  /** Left as they are, since they may hold the user's work. */
+  kept: string[];
+  /** What has no checkpoint, in words. */
+  uncovered: string[];
+  /** All of that for the user, with the way to what was replaced. */
+  message: string;
+}
+
+export interface ListedModel {
+  name: string;
+  /** Such as "6.6 GB · 128k · GPU". */
+  detail?: string;
+  inUse: boolean;
 }
 
 export interface SessionStatus {

@@ -38,3 +38,19 @@ export function timeAgo(time: Date): string {
   const hours = Math.floor(minutes / 60);
   return hours < 24 ? `${count(hours, 'hour')} ago` : `${count(Math.floor(hours / 24), 'day')} ago`;
 }
+
+export const isAtLeast = (version: string, oldest: string) =>
+  version.localeCompare(oldest, 'en', { numeric: true }) >= 0;
+
+export const GIB = 2 ** 30;
+
+/** A file's size, in the decimal units of download pages. */
+export function formatSize(bytes: number): string {
+  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
+  return bytes >= 1e6 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
+}
+
+/** An amount of memory, in the binary units that it is sold in. */
+export function formatMemory(bytes: number): string {
+  return `${(bytes / GIB).toFixed(1)} GiB`;
+}

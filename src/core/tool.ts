@@ -1,4 +1,3 @@
-import type { Aid } from './aids.js';
 import type { Image, ToolSchema } from './conversation.js';
 import type { Effect } from './effect.js';
 import type { TestRun } from './entry.js';
@@ -10,6 +9,8 @@ import type { TestRun } from './entry.js';
 export interface Tool extends ToolSchema {
   /** Comes from outside lcode: unknown arguments are kept, and it is withdrawn if the server rejects its schema. */
   external?: boolean;
+  /** Makes the subject of a call, which is its first text argument, shorter for the screen. */
+  shorten?(subject: string): string;
   /** Validates the arguments and works out the effect, changing nothing. */
   prepare(args: Record<string, unknown>): Promise<PreparedCall>;
 }
@@ -19,14 +20,19 @@ export interface PreparedCall {
   run(context: RunContext): Promise<ToolOutput>;
 }
 
-export interface RunContext {
+export interface ReadContext {
+  /** Absent for an attachment. */
+  callId?: string;
   signal: AbortSignal;
   /** The characters that the window has room for. The loop cuts longer text, so only a tool that can page needs this. */
   maxChars: number;
-  /** Shows output while the call runs. */
-  progress(text: string): void;
   /** Checks an effect that shows only while running, such as a redirect. Throws `UserError` if it is refused. */
   permit(effect: Effect): Promise<void>;
+}
+
+export interface RunContext extends ReadContext {
+  /** Shows output while the call runs. */
+  progress(text: string): void;
 }
 
 export interface ToolOutput {
@@ -38,6 +44,8 @@ export interface ToolOutput {
   /** A command's exit status; null when it was ended by a signal or a time-out. */
   exitCode?: number | null;
   tests?: TestRun;
-  /** The aids that mended this call. */
-  mended?: Aid[];
+  /** It only looked at work that is still going on. */
+  polled?: boolean;
+  /** The aids that repaired this call. */
+  repairs?: string[];
 }

@@ -1,4 +1,5 @@
-import { amount, GIB, type Gpu, type Machine, MIB } from './machine.js';
+import { GIB } from '../core/text.js';
+import { amount, type Gpu, type Machine, MIB } from './machine.js';
 
 const NVIDIA_QUERY = ['--query-gpu=name,memory.total,memory.free', '--format=csv,noheader,nounits'];
 const WSL_NVIDIA_SMI = '/usr/lib/wsl/lib/nvidia-smi';

@@ -1,9 +1,10 @@
-import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 import { freemem, totalmem } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { PLAIN } from '../core/processes.js';
 
 export const MIB = 2 ** 20;
-export const GIB = 2 ** 30;
 const PROBE_TIMEOUT_MS = 3000;
 
 export interface Gpu {
@@ -43,20 +44,12 @@ export function thisMachine(timeoutMs = PROBE_TIMEOUT_MS): Machine {
     ram: { totalBytes: totalmem(), availableBytes: freemem() },
     read: (path) => readFile(path, 'latin1').catch(() => ''),
     list: (folder) => readdir(folder).catch(() => []),
-    run: (program, ...args) =>
-      new Promise((resolve) => {
-        const child = execFile(program, args, { windowsHide: true }, (error, stdout) => {
-          clearTimeout(timer);
-          resolve(error ? '' : stdout);
-        });
-        // A process stuck in a driver outlives even SIGKILL, so nothing waits for it to end.
-        const timer = setTimeout(() => {
-          child.kill('SIGKILL');
-          for (const stream of child.stdio) stream?.destroy();
-          child.unref();
-          resolve('');
-        }, timeoutMs);
-      }),
+    run(program, ...args) {
+      const probe = execa(program, args, { ...PLAIN, stdin: 'ignore', timeout: timeoutMs, killSignal: 'SIGKILL' });
+      const output = probe.then(({ failed, stdout }) => (failed ? '' : stdout));
+      // A process stuck in a driver outlives even SIGKILL, so nothing waits for it to end.
+      return Promise.race([output, sleep(timeoutMs, '', { ref: false })]);
+    },
   };
 }
 

@@ -1,5 +1,6 @@
+import { GIB } from '../core/text.js';
 import { dedicatedBytes } from './detect.js';
-import { GIB, type Gpu, type Hardware } from './machine.js';
+import type { Gpu, Hardware } from './machine.js';
 
 /** What a driver's own buffers take of each GPU. */
 const PER_GPU_BYTES = GIB / 2;

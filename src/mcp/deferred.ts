@@ -1,5 +1,5 @@
 import { UserError } from '../core/errors.js';
-import { isFields } from '../core/fields.js';
+import { isFields, parseArguments } from '../core/fields.js';
 import { count, oneLine } from '../core/text.js';
 import type { Tool } from '../core/tool.js';
 import { type McpTool, tokensOf } from './tools.js';
@@ -103,11 +103,7 @@ function named(tools: McpTool[], wanted: unknown): McpTool {
 }
 
 function objectIn(value: unknown): Record<string, unknown> {
-  try {
-    const parsed: unknown = typeof value === 'string' ? JSON.parse(value || '{}') : (value ?? {});
-    if (isFields(parsed)) return parsed;
-  } catch {
-    // The message below says it better than the parser's.
-  }
+  const parsed = typeof value === 'string' ? parseArguments(value) : (value ?? {});
+  if (isFields(parsed)) return parsed;
   throw new UserError('arguments must be a JSON object, such as {"path": "a.txt"}.');
 }

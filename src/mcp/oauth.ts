@@ -31,9 +31,8 @@ export function oauthProvider(settings: RemoteSettings, store: SignInStore, flow
       return clientId ? { client_id: clientId, client_secret: clientSecret, issuer: client?.issuer } : client;
     },
     // A secret from the settings stays there.
-    saveClientInformation: (client) => {
-      store.update({ client: clientId ? { client_id: clientId, issuer: client.issuer } : client });
-    },
+    saveClientInformation: (client) =>
+      store.update({ client: clientId ? { client_id: clientId, issuer: client.issuer } : client }),
     tokens: () => store.read().tokens,
     saveTokens: (tokens) => store.update({ tokens }),
     invalidateCredentials: (what) => {

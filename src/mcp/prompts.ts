@@ -2,8 +2,9 @@ import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
 import { UserError } from '../core/errors.js';
 import type { SlashCommand } from '../core/slash-command.js';
 import { oneLine } from '../core/text.js';
+import type { PresentImages } from '../extensions/images/present.js';
 import type { McpServer } from './server.js';
-import { type PresentImages, present } from './tools.js';
+import { present } from './tools.js';
 
 /** A server's prompts, as `/server:prompt`. */
 export function promptCommands(server: McpServer, presentImages: PresentImages): SlashCommand[] {

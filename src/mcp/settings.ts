@@ -34,12 +34,7 @@ const remoteSchema = z.object({
   headers: z
     .record(
       z.string().regex(/^[\w-]+$/),
-      word.pipe(
-        z
-          .string()
-          .trim()
-          .regex(/^[ -~]*$/, 'must be one line of ASCII text'),
-      ),
+      word.pipe(text.trim().regex(/^[ -~]*$/, 'must be one line of ASCII text')),
       'must be an object of header names and values',
     )
     .default({}),

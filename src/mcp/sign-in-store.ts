@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
+import { attempt } from '../core/errors.js';
 import { replaceFile } from '../storage/replace-file.js';
 
 export interface SignIn {
@@ -28,16 +29,8 @@ const fileFor = (folder: string, url: string): string =>
 export function fileStore(folder: string, url: string): SignInStore {
   const path = fileFor(folder, url);
   // Read each time: another lcode may have refreshed the tokens.
-  const read = (): SignIn => {
-    try {
-      return { ...JSON.parse(readFileSync(path, 'utf8')) };
-    } catch {
-      return {};
-    }
-  };
-  const update = (change: SignIn): void => {
-    replaceFile(path, JSON.stringify({ ...read(), ...change }));
-  };
+  const read = (): SignIn => ({ ...attempt(() => JSON.parse(readFileSync(path, 'utf8'))) });
+  const update = (change: SignIn): void => replaceFile(path, JSON.stringify({ ...read(), ...change }));
   return { read, update };
 }
 

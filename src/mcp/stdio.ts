@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import { codeOf, messageOf, UserError } from '../core/errors.js';
+import { attempt, codeOf, messageOf, UserError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import type { StdioSettings } from './settings.js';
 
@@ -80,11 +80,9 @@ export class ProcessTransport implements Transport {
   private readonly kill = (): void => this.signal('SIGKILL');
 
   private signal(name: NodeJS.Signals): void {
-    try {
-      if (this.child?.pid) process.kill(-this.child.pid, name);
-    } catch {
-      // The group has ended already.
-    }
+    const group = this.child?.pid;
+    // It may have ended already.
+    if (group) attempt(() => process.kill(-group, name));
   }
 
   private receive(chunk: Buffer): void {

@@ -1,14 +1,13 @@
-import type { Image, ToolSchema } from '../core/conversation.js';
+import type { ToolSchema } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
 import { count } from '../core/text.js';
 import type { Tool } from '../core/tool.js';
+import type { PresentImages } from '../extensions/images/present.js';
 import type { Content } from './content.js';
 import type { McpServer } from './server.js';
 
 /** The longest tool name that every provider takes. */
 const MAX_NAME = 64;
-
-export type PresentImages = (images: Image[], signal: AbortSignal) => Promise<{ text: string; images?: Image[] }>;
 
 export interface McpTool extends Tool {
   server: string;

@@ -27,11 +27,14 @@ export function createGate({ policy, remoteHost, trust, ask }: GateOptions): Per
     else granted.add(what);
   }
 
-  async function put(effect: Effect, decision: Asking, signal: AbortSignal): Promise<Ruling> {
+  async function put(effect: Effect, decision: Asking, signal: AbortSignal, callId?: string): Promise<Ruling> {
     const missing = decision.grants?.filter((what) => !granted.has(what));
     if (missing?.length === 0) return { allowed: true, by: 'user' };
     if (!ask) return unanswered(decision);
-    const answer = await ask({ effect, reason: decision.reason, always: missing?.map(shown).join(' and ') }, signal);
+    const answer = await ask(
+      { callId, effect, reason: decision.reason, always: missing?.map(shown).join(' and ') },
+      signal,
+    );
     if (answer.choice === 'no') return refused(answer.reason?.trim());
     if (answer.choice === 'always') missing?.forEach(grant);
     return { allowed: true, by: 'user' };
@@ -48,16 +51,16 @@ export function createGate({ policy, remoteHost, trust, ask }: GateOptions): Per
       mode = next;
     },
 
-    async check(effect, signal) {
+    async check(effect, signal, callId) {
       const trusted = effect.kind === 'shell' && trust.has();
       const decision = await decide(effect, { ...policy, mode, trusted, remoteHost: remoteHost() });
       if (decision.verdict === 'allow') return { allowed: true, by: 'policy' };
       if (decision.verdict === 'deny') return { allowed: false, by: 'policy', reason: decision.reason };
-      return put(effect, decision, signal);
+      return put(effect, decision, signal, callId);
     },
 
-    confirm: ({ effect, reason, always }, signal) =>
-      put(effect, { verdict: 'ask', reason, grants: always ? [always] : undefined }, signal),
+    confirm: ({ callId, effect, reason, always }, signal) =>
+      put(effect, { verdict: 'ask', reason, grants: always ? [always] : undefined }, signal, callId),
 
     describe: () => [
       `project: ${trust.has() ? 'trusted' : 'not trusted'}`,

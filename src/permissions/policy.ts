@@ -1,4 +1,4 @@
-import type { Disk } from '../core/disk.js';
+import type { Disk, Places } from '../core/disk.js';
 import type { Mode } from '../core/permission.js';
 import type { Rules } from './rules.js';
 
@@ -7,17 +7,6 @@ export interface Git {
   setup(folder: string): { keys: string[]; hooked: boolean } | undefined;
   /** The absolute paths of the files that the repository at this folder tracks. */
   trackedFiles(folder: string): string[];
-}
-
-/** Where things are: absolute, with links resolved. */
-export interface Places {
-  project: string;
-  /** The folders of `--add-dir`. */
-  added: string[];
-  home: string;
-  temp: string[];
-  /** lcode's settings, state and programs. */
-  own: string[];
 }
 
 export interface Policy {

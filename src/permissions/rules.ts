@@ -5,7 +5,7 @@ import { matchesWildcard } from '../core/wildcard.js';
 import type { Policy } from './policy.js';
 
 type RuleKind = 'read' | 'write' | 'bash' | 'web' | 'mcp';
-type Matcher = (subject: string) => boolean;
+type RuleMatcher = (subject: string) => boolean;
 
 /** The `allow` or the `deny` setting: rules such as `bash(npm run *)` and `read(.env)`. */
 export interface Rules {
@@ -29,22 +29,22 @@ export function compileRules(texts: readonly string[], layout: Pick<Policy, 'pla
 }
 
 /** `npm run *` also covers the bare `npm run`. */
-function commandMatcher(pattern: string): Matcher {
+function commandMatcher(pattern: string): RuleMatcher {
   const spaced = pattern.replace(/\s+/g, ' ');
   return (command) => matchesWildcard(spaced, command) || `${command} *` === spaced;
 }
 
-function nameMatcher(pattern: string): Matcher {
+function nameMatcher(pattern: string): RuleMatcher {
   return (name) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase().replace(/\.$/, ''));
 }
 
 /** As in .gitignore, a bare name matches at any depth, and a folder covers what is in it. */
-function pathMatcher(pattern: string, { places, disk }: Pick<Policy, 'places' | 'disk'>): Matcher {
+function pathMatcher(pattern: string, { places, disk }: Pick<Policy, 'places' | 'disk'>): RuleMatcher {
   const { base, glob } = picomatch.scan(pattern.replace(/(?<=.)\/$/, ''), { unescape: true });
   const start = /^~(\/|$)/.test(base) ? join(places.home, base.slice(1)) : base;
   // The fixed part may be a link, while the paths that are checked have theirs resolved.
   const root = disk.realPath(isAbsolute(start) ? start : join(places.project, start));
-  const under = (folder: string, globs: string[]): Matcher => {
+  const under = (folder: string, globs: string[]): RuleMatcher => {
     const matches = picomatch(globs, { dot: true, nocase: true });
     return (path) => {
       const [from, to] = [folder.toLowerCase(), path.toLowerCase()];

@@ -16,7 +16,7 @@ export interface DriverHost {
   changed(): void;
 }
 
-interface Waiting extends UserInput {
+interface PendingInput extends UserInput {
   /** It goes to the model as it is, whatever it starts with. */
   isMessage: boolean;
   /** The running request has it for its next step. */
@@ -29,7 +29,7 @@ const COMMAND = /^\/([^\s/]+)(?:\s+(.*))?$/s;
 /** Runs what the user submits, one thing at a time, and keeps what is typed meanwhile. */
 export class Driver {
   #session?: Session;
-  #waiting: Waiting[] = [];
+  #waiting: PendingInput[] = [];
   #work?: { controller: AbortController; done: Promise<void> };
   /** The signal of the running request. */
   #request?: AbortSignal;
@@ -99,14 +99,14 @@ export class Driver {
     this.#work = { controller, done };
   }
 
-  async #run(session: Session, input: Waiting, signal: AbortSignal): Promise<void> {
+  async #run(session: Session, input: PendingInput, signal: AbortSignal): Promise<void> {
     const { text } = input;
     if (input.isMessage) return this.#runRequest(session, input, signal);
     if (!text.startsWith('!')) return this.#runCommand(session, text, signal);
     const command = text.slice(1).trim();
     if (!command) throw new UserError('Put a command after the !, as in !git status.');
     await session.runCommand(command, signal);
-    const result = session.log.entries.findLast((entry) => entry.type === 'result');
+    const result = session.entries.findLast((entry) => entry.type === 'result');
     if (result) this.host.print({ kind: 'text', text: result.text });
   }
 
@@ -120,19 +120,19 @@ export class Driver {
       throw error;
     }
     this.#request = signal;
-    const logged = session.log.entries.length;
-    const { status } = await session.request(input, signal);
+    const logged = session.entries.length;
+    const { status } = await session.send(input, signal);
     this.#request = undefined;
     this.delivered();
     const unused = session.takeQueued().map(({ text }) => text);
     if (unused.length > 0) this.#waiting.unshift({ text: unused.join('\n\n'), isMessage: true });
-    // A request that never began, such as one too long for the window, is still the user's to mend.
-    const began = session.log.entries.slice(logged).some(({ type }) => type === 'request');
+    // A request that never began, such as one too long for the window, is still the user's to fix.
+    const began = session.entries.slice(logged).some(({ type }) => type === 'request');
     if (!began && status !== 'done') this.#waiting.unshift({ text, isMessage: true });
     if (status !== 'done') this.#restoreWaiting();
   }
 
-  async #handOver(session: Session, input: Waiting, request: AbortSignal): Promise<void> {
+  async #handOver(session: Session, input: PendingInput, request: AbortSignal): Promise<void> {
     // Input whose files cannot be attached stays here, and the fault shows when its own turn comes.
     const attachments = await session.attach(input.text, request).catch(() => undefined);
     if (!attachments || this.#request !== request) return;

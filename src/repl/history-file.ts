@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { parseJson } from '../core/fields.js';
 
 const KEPT_ENTRIES = 500;
 const MAX_ENTRY_CHARS = 20_000;
@@ -10,15 +11,7 @@ export function readHistory(path: string): string[] {
   const lines = readFileSync(path, 'utf8').split('\n').filter(Boolean);
   const kept = lines.slice(-KEPT_ENTRIES);
   if (lines.length > 2 * KEPT_ENTRIES) writeFileSync(path, `${kept.join('\n')}\n`);
-  return kept.flatMap((line) => {
-    try {
-      const entry: unknown = JSON.parse(line);
-      return typeof entry === 'string' ? [entry] : [];
-    } catch {
-      // A line that a crash cut short.
-      return [];
-    }
-  });
+  return kept.map(parseJson).filter((entry) => typeof entry === 'string');
 }
 
 export function appendHistory(path: string, entry: string): void {

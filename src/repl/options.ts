@@ -1,7 +1,6 @@
 import type { Emit } from '../core/events.js';
 import type { Ask, Mode } from '../core/permission.js';
 import type { Session } from '../core/session.js';
-import type { SlashCommand } from '../core/slash-command.js';
 
 export interface ReplOptions {
   version: string;
@@ -15,8 +14,7 @@ export interface ReplOptions {
   task?: string;
   command?: string;
   /** Called after the first frame, so that the user can type while it connects. */
-  open(face: { emit: Emit; ask: Ask; signal: AbortSignal }): Promise<Session>;
-  commands(session: Session | undefined): SlashCommand[];
+  open(frontend: { onEvent: Emit; onApproval: Ask; signal: AbortSignal }): Promise<Session>;
   /** The project's files, for completing `@`. */
   listFiles(): Promise<string[]>;
 }

@@ -1,8 +1,9 @@
 import { messageOf } from '../core/errors.js';
-import type { AgentEvent } from '../core/events.js';
+import { type AgentEvent, IDLE } from '../core/events.js';
 import type { Mode } from '../core/permission.js';
 import type { Session, SessionStatus } from '../core/session.js';
 import type { Ui } from '../core/slash-command.js';
+import { slashCommands } from './commands/index.js';
 import { Dialogs } from './dialogs.js';
 import { Driver } from './driver.js';
 import type { ReplOptions } from './options.js';
@@ -18,7 +19,6 @@ import { type Size, stack } from './view/lines.js';
 import { drawLive } from './view/live.js';
 
 const NEXT_MODE: Record<Mode, Mode> = { ask: 'auto-edit', 'auto-edit': 'yolo', yolo: 'ask', 'read-only': 'read-only' };
-const IDLE: AgentEvent = { type: 'activity', activity: { kind: 'idle' } };
 const QUIT_HINT = 'Press Ctrl+C again to quit';
 
 /** Joins the parts: keys go to a dialog, the prompt or the driver, and events to the output. */
@@ -42,7 +42,7 @@ export class Repl implements Painter {
     private readonly options: ReplOptions,
     private readonly exit: () => void,
   ) {
-    const commands = () => options.commands(this.#session);
+    const commands = () => slashCommands(this.#session);
     this.#permissions = { mode: options.mode };
     this.#output = new Output(options.showThinking, this.screen.refresh);
     this.#print({ kind: 'banner', version: options.version });
@@ -72,14 +72,14 @@ export class Repl implements Painter {
     if (task) this.#driver.submit(task, true);
     this.#output.show(IDLE);
     this.screen.open();
-    this.#opening = open({ emit: this.#show, ask: this.#dialogs.ask, signal });
+    this.#opening = open({ onEvent: this.#show, onApproval: this.#dialogs.ask, signal });
     const session = await this.#opening;
     if (signal.aborted) return;
     if (!this.#driver.busy) session.warmUp();
     session.permissions.mode = this.#permissions.mode;
     this.#permissions = session.permissions;
     this.#session = session;
-    const { entries } = session.log;
+    const { entries } = session;
     if (entries.some(({ type }) => type === 'request')) this.#output.show({ type: 'reset', entries });
     this.#show(IDLE);
     this.#driver.start(session);

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { ReplOptions } from './options.js';
 import { Repl } from './repl.js';
 
-type Ending = { status: number } | { error: unknown };
+type ReplEnding = { status: number } | { error: unknown };
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** How long a session may take to close before lcode leaves without it. */
@@ -11,8 +11,8 @@ const CLOSE_MS = 10_000;
 
 /** Runs the REPL to its end and gives the exit status. However it ends, the terminal is put back first. */
 export async function runRepl(options: ReplOptions): Promise<number> {
-  let end: (ending: Ending) => void;
-  const ended = new Promise<Ending>((resolve) => {
+  let end: (ending: ReplEnding) => void;
+  const ended = new Promise<ReplEnding>((resolve) => {
     end = resolve;
   });
   const crash = (error: unknown): void => end({ error });

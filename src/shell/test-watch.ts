@@ -24,8 +24,9 @@ export interface TestWatch {
 /** Nothing for a line that runs no tests. `testCommand` is the user's own, which may be any program. */
 export function watchTests(source: string, site: ShellSite, testCommand?: string): TestWatch | undefined {
   const commands = parseLine(source, site).commands.filter(({ wrapped }) => !wrapped);
-  const own =
-    testCommand && parseLine(testCommand, site).commands.findLast((one) => !one.wrapped && !changesNoCode(one));
+  const parts = testCommand ? parseLine(testCommand, site).commands.filter(({ wrapped }) => !wrapped) : [];
+  // A check can also be one that only reads, such as `diff`.
+  const own = parts.findLast((one) => !changesNoCode(one)) ?? parts.at(-1);
   const runners = commands.filter(
     (one) => one.span && one.input === undefined && runsTests(one, own ? textsOf(own.words) : []),
   );

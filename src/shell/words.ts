@@ -12,7 +12,7 @@ export interface WordContext {
   disk: Disk;
 }
 
-interface Piece {
+interface WordPiece {
   text: string;
   pattern?: string;
   open?: boolean;
@@ -22,7 +22,7 @@ interface Piece {
 export function expandWord(node: WordNode, context: WordContext): Word[] {
   const pieces = node.parts?.flatMap((part) => piecesOf(part, context)) ?? [{ text: node.value }];
   const tilde = /^~(\/|$)/.test(node.text);
-  const whole = (form: (piece: Piece) => string) => {
+  const whole = (form: (piece: WordPiece) => string) => {
     const joined = pieces.map(form).join('');
     return tilde ? context.variables.get('HOME') + joined.slice(1) : joined;
   };
@@ -39,7 +39,7 @@ export function expandWord(node: WordNode, context: WordContext): Word[] {
   return [...new Set([...matches, ...unmatched])].map((match) => ({ text: match, kind: 'matched' }));
 }
 
-function piecesOf(part: WordPart, context: WordContext): Piece[] {
+function piecesOf(part: WordPart, context: WordContext): WordPiece[] {
   switch (part.type) {
     case 'Literal':
     case 'SingleQuoted':

@@ -11,6 +11,7 @@ const DEFAULT_TIMEOUT_S = 120;
 const MAX_TIMEOUT_S = 3600;
 /** Long enough for a server to say where it listens, or why it cannot. */
 const START_MS = 2000;
+const WAITS = /\bsleep \d/;
 const ENDS_IN_BACKGROUND = /(?<![&\\]|\s#.*)&$/;
 /** A program that dies by a signal often prints nothing. */
 const CRASHES: Record<number, string> = { 134: ', aborted', 137: ', killed', 139: ', segmentation fault' };
@@ -53,7 +54,11 @@ export async function runLine(context: ShellContext, line: string, options: Wait
   const progress = (text: string) => options.progress?.(strip(text));
   const { output, command, ...ending } = await context.shell.run(watch?.line ?? line, { ...options, progress });
   const job = command.isAlive ? context.jobs.add(line, command, false) : undefined;
-  return report(strip(output), { ...ending, tests: watch?.result(output, ending.exitCode) }, options, job);
+  const tests = watch?.result(output, ending.exitCode);
+  return {
+    ...report(strip(output), { ...ending, tests }, options, job),
+    polled: context.jobs.areRunning && WAITS.test(line),
+  };
 }
 
 async function startJob({ shell, jobs }: ShellContext, line: string, options: WaitOptions): Promise<ToolOutput> {
@@ -82,10 +87,6 @@ function report(
   const crash = CRASHES[exitCode ?? 0] ?? '';
   const advice =
     how === 'timed-out' ? ` after ${timeoutMs / 1000} s. Give a longer timeout, or end a server's command with &` : '';
-  return {
-    text: [output.trimEnd(), `[${summary}${crash}${advice}]`, job].filter(Boolean).join('\n'),
-    summary,
-    exitCode,
-    tests,
-  };
+  const text = [output.trimEnd(), `[${summary}${crash}${advice}]`, job].filter(Boolean).join('\n');
+  return { text, summary, exitCode, tests };
 }

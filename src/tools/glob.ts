@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { defineTool } from '../core/define-tool.js';
-import type { Tool, ToolOutput } from '../core/tool.js';
+import type { ReadContext, Tool, ToolOutput } from '../core/tool.js';
 import { statOf } from '../workspace/files.js';
 import type { Place } from '../workspace/jail.js';
 import { findFiles } from '../workspace/list-files.js';
-import type { FileContext } from './context.js';
-import { globMatcher, listFolder, type Reader, SEARCH_LIMIT, SEARCH_TIMEOUT_MS, showPaths } from './listing.js';
-import { notFound } from './path-hints.js';
+import { type FileContext, MissingPath } from './context.js';
+import { globMatcher, listFolder, SEARCH_LIMIT, SEARCH_TIMEOUT_MS, showPaths } from './listing.js';
 
 export function globTool(context: FileContext): Tool {
   return defineTool({
@@ -42,9 +41,9 @@ async function splitPattern(
   return { place, glob: base && glob !== '*' && glob ? `./${glob}` : glob };
 }
 
-async function find(context: FileContext, place: Place, glob: string, reader: Reader): Promise<ToolOutput> {
+async function find(context: FileContext, place: Place, glob: string, reader: ReadContext): Promise<ToolOutput> {
   const stats = await statOf(place.realPath);
-  if (!stats) throw await notFound(context, place);
+  if (!stats) throw new MissingPath(place.path);
   if (!stats.isDirectory()) return { text: place.path, summary: '1 path' };
   if (['', '*', '*/'].includes(glob)) return listFolder(context.jail, place, reader);
   const { paths, complete } = await findFiles(place.realPath, {

@@ -3,14 +3,13 @@ import * as z from 'zod';
 import { defineTool } from '../core/define-tool.js';
 import { UserError } from '../core/errors.js';
 import { count } from '../core/text.js';
-import type { Tool, ToolOutput } from '../core/tool.js';
+import type { ReadContext, Tool, ToolOutput } from '../core/tool.js';
 import { statOf } from '../workspace/files.js';
 import type { Place } from '../workspace/jail.js';
 import { shallowFirst } from '../workspace/list-files.js';
 import { ripgrep } from '../workspace/ripgrep.js';
-import { type FileContext, locate } from './context.js';
-import { FOOTER_CHARS, globMatcher, mayRead, type Reader, SEARCH_LIMIT, SEARCH_TIMEOUT_MS } from './listing.js';
-import { notFound } from './path-hints.js';
+import { type FileContext, locate, MissingPath } from './context.js';
+import { FOOTER_CHARS, globMatcher, mayRead, SEARCH_LIMIT, SEARCH_TIMEOUT_MS } from './listing.js';
 
 const MAX_MATCHES = 100;
 const FORMAT = [
@@ -23,7 +22,7 @@ const FORMAT = [
 ];
 
 /** Where to search. */
-interface Scope {
+interface SearchScope {
   folder: string;
   /** A file in the folder, or `.` for all. */
   target: string;
@@ -73,10 +72,15 @@ function readingsOf(pattern: string): string[][] {
   return readings.map((reading) => [...lines, ...reading]);
 }
 
-async function scopeOf(context: FileContext, place: Place, glob: string | undefined, reader: Reader): Promise<Scope> {
+async function scopeOf(
+  context: FileContext,
+  place: Place,
+  glob: string | undefined,
+  reader: ReadContext,
+): Promise<SearchScope> {
   const { path, realPath } = place;
   const stats = await statOf(realPath);
-  if (!stats) throw await notFound(context, place);
+  if (!stats) throw new MissingPath(place.path);
   if (stats.isFile()) {
     return {
       folder: dirname(realPath),
@@ -96,7 +100,7 @@ async function scopeOf(context: FileContext, place: Place, glob: string | undefi
   };
 }
 
-async function search(reading: string[], scope: Scope, signal: AbortSignal) {
+async function search(reading: string[], scope: SearchScope, signal: AbortSignal) {
   const hits = new Map<string, string[]>();
   let total = 0;
   const { complete, complaint } = await ripgrep(
@@ -121,8 +125,8 @@ async function search(reading: string[], scope: Scope, signal: AbortSignal) {
 async function showHits(
   hits: Map<string, string[]>,
   complete: boolean,
-  scope: Scope,
-  reader: Reader,
+  scope: SearchScope,
+  reader: ReadContext,
 ): Promise<ToolOutput | undefined> {
   const shown: string[] = [];
   const cutShort = (why: string) => ({

@@ -22,6 +22,10 @@ const CONTROL = /^(jobs(?: -l)?)(?: %?(\d+))?$|^(kill(?: -\w+)?|wait|fg) %(\d+)$
 export class Jobs {
   private readonly all: Job[] = [];
 
+  get areRunning(): boolean {
+    return this.all.some((job) => job.command.isAlive);
+  }
+
   /** Gives the line that tells the model how to go on. */
   add(line: string, command: RunningCommand, isWhole: boolean): string {
     const job: Job = { id: this.all.length + 1, line, command };
@@ -50,6 +54,7 @@ export class Jobs {
       return {
         text: reports.join('\n') || 'No jobs.',
         summary: id && jobs[0] ? stateOf(jobs[0]) : count(jobs.length, 'job'),
+        polled: jobs.some((job) => job.command.isAlive),
       };
     };
   }

@@ -1,7 +1,7 @@
 const PREFIX = /^ *(\d+)(?: ?\||:(?: |$)?|\t|→)/;
 
 /** The lines of a file as the model sees them: with no byte-order mark and no line ends. */
-export function linesOf(bytes: Buffer): string[] {
+export function linesOf(bytes: Uint8Array): string[] {
   const lines = new TextDecoder().decode(bytes).split(/\r?\n/);
   if (lines.at(-1) === '') lines.pop();
   return lines;

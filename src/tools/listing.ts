@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { count } from '../core/text.js';
-import type { RunContext, ToolOutput } from '../core/tool.js';
+import type { ReadContext, ToolOutput } from '../core/tool.js';
 import type { Jail, Place } from '../workspace/jail.js';
 import { listFiles } from '../workspace/list-files.js';
 import { CLUTTER } from '../workspace/ripgrep.js';
@@ -13,10 +13,8 @@ const MAX_PATHS = 200;
 /** Kept free for the line that says how to get more. */
 export const FOOTER_CHARS = 200;
 
-export type Reader = Pick<RunContext, 'permit' | 'maxChars' | 'signal'>;
-
 /** A search covers many files, and the user's rules hold for each. */
-export async function mayRead({ permit }: Reader, realPath: string, nameOnly = false): Promise<boolean> {
+export async function mayRead({ permit }: ReadContext, realPath: string, nameOnly = false): Promise<boolean> {
   try {
     await permit({ kind: 'read', realPath, nameOnly });
     return true;
@@ -34,7 +32,7 @@ export async function globMatcher(pattern: string): Promise<(path: string) => bo
 }
 
 /** A folder's own entries: folders first, and no ignored files. */
-export async function listFolder(jail: Jail, folder: Place, reader: Reader): Promise<ToolOutput> {
+export async function listFolder(jail: Jail, folder: Place, reader: ReadContext): Promise<ToolOutput> {
   const files = await listFiles(folder.realPath, { limit: SEARCH_LIMIT, depth: 1, signal: reader.signal });
   const entries = await readdir(folder.realPath, { withFileTypes: true });
   const others = entries
@@ -49,7 +47,7 @@ export async function showPaths(
   jail: Jail,
   folder: Place,
   paths: string[],
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<ToolOutput | undefined> {
   const shown: string[] = [];
   let room = reader.maxChars - FOOTER_CHARS;

@@ -3,14 +3,13 @@ import * as z from 'zod';
 import { defineTool } from '../core/define-tool.js';
 import { UserError } from '../core/errors.js';
 import { count } from '../core/text.js';
-import type { Tool, ToolOutput } from '../core/tool.js';
+import type { ReadContext, Tool, ToolOutput } from '../core/tool.js';
 import { isBinary, isFolder, readText } from '../workspace/files.js';
 import type { Place } from '../workspace/jail.js';
 import { leading } from '../workspace/saved-output.js';
-import { type FileContext, locate } from './context.js';
+import { type FileContext, locate, MissingPath } from './context.js';
 import { linesOf, numbered } from './lines.js';
-import { FOOTER_CHARS, listFolder, type Reader } from './listing.js';
-import { notFound } from './path-hints.js';
+import { FOOTER_CHARS, listFolder } from './listing.js';
 
 const NOT_UTF8 =
   '[This file is not UTF-8: \uFFFD stands for other bytes. Change it with edit_file, and leave those out.]';
@@ -37,10 +36,15 @@ export function readFileTool(context: FileContext): Tool {
 }
 
 /** Shows the model a page of a file, or the entries of a folder. */
-export async function readPlace(context: FileContext, place: Place, range: Range, reader: Reader): Promise<ToolOutput> {
+export async function readPlace(
+  context: FileContext,
+  place: Place,
+  range: Range,
+  reader: ReadContext,
+): Promise<ToolOutput> {
   if (await isFolder(place.realPath)) return listFolder(context.jail, place, reader);
   const bytes = await readText(place);
-  if (!bytes) throw await notFound(context, place);
+  if (!bytes) throw new MissingPath(place.path);
   if (isBinary(bytes)) throw new UserError(`${place.path} is a binary file of ${count(bytes.length, 'byte')}.`);
 
   const lines = linesOf(bytes);
@@ -56,7 +60,7 @@ export async function readPlace(context: FileContext, place: Place, range: Range
     room,
   );
   const last = first + page.length - 1;
-  context.seen.noteRead(place, bytes, first, last === lines.length ? Infinity : last);
+  context.seen.noteRead(place, bytes, first, last === lines.length ? Infinity : last, reader.callId);
 
   if (lines.length === 0) return { text: `${place.path} is empty.`, summary: 'empty' };
   if (page.length === 0) return startOfLongLine(lines, first, room);

@@ -16,7 +16,6 @@ const LAYOUT_CHARS = 420;
 const SOURCE = /^(src|lib|app|packages|crates|internal)\/$/;
 const MAX_FILES = 20_000;
 const INSTRUCTION_FILES = ['agents.md', 'claude.md'];
-const INSTRUCTION_CHARS = 8000;
 
 /** The same project gives the same text, so that a new session finds its prompt in the server's cache. */
 export async function describeProject(project: string): Promise<ProjectDescription> {
@@ -76,9 +75,7 @@ async function readInstructions(project: string): Promise<ProjectDescription['in
   const names = (await readdir(project).catch(() => [])).sort();
   for (const name of INSTRUCTION_FILES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted))) {
     const text = await readInside(project, name);
-    if (!text) continue;
-    if (text.length <= INSTRUCTION_CHARS) return { name, text };
-    return { name, text: `${text.slice(0, INSTRUCTION_CHARS).toWellFormed()}\n[Read the rest in ${name}.]` };
+    if (text) return { name, text };
   }
   return undefined;
 }

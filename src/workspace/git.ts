@@ -1,21 +1,15 @@
-import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { execaSync } from 'execa';
+import { PLAIN } from '../core/processes.js';
 import { isGarbled } from './disk.js';
 
 const MAX_REPOSITORIES = 32;
+const LIMITS = { timeout: 5000, maxBuffer: 2 ** 27 };
 
 /** Runs one of git's plumbing commands. The file monitor is off, since a stranger's settings can name any program for it. */
-export function runGit(
-  args: string[],
-  options: { cwd: string; env: NodeJS.ProcessEnv; input?: string },
-): SpawnSyncReturns<string> {
-  return spawnSync('git', ['-c', 'core.fsmonitor=', ...args], {
-    ...options,
-    encoding: 'utf8',
-    timeout: 5000,
-    maxBuffer: 2 ** 27,
-  });
+export function runGit(args: string[], options: { cwd: string; env: NodeJS.ProcessEnv; input?: string }) {
+  return execaSync('git', ['-c', 'core.fsmonitor=', ...args], { ...options, ...PLAIN, ...LIMITS });
 }
 
 /** Keeps a command that reads or writes the index from running a hook, or from fetching what a partial clone lacks. */
@@ -29,8 +23,8 @@ export function repositoryOf(folder: string): string | undefined {
 
 /** The absolute paths in the index of the repository at a folder. */
 export function trackedFiles(cwd: string, env: NodeJS.ProcessEnv): string[] {
-  const { status, stdout } = runGit([...INERT, 'ls-files', '-z', ':/'], { cwd, env });
-  return status === 0 ? stdout.split('\0').map((path) => resolve(cwd, path)) : [];
+  const { exitCode, stdout } = runGit([...INERT, 'ls-files', '-z', ':/'], { cwd, env });
+  return exitCode === 0 ? stdout.split('\0').map((path) => resolve(cwd, path)) : [];
 }
 
 /** The settings and read-time hooks of the repository at a folder and of its submodules; nothing if git cannot tell. */
@@ -40,10 +34,10 @@ export function gitSetup(folder: string, env: NodeJS.ProcessEnv): { keys: string
   for (const cwd of folders) {
     const git = (...args: string[]) => runGit(args, { cwd, env });
     const hook = git('rev-parse', '--git-path', 'hooks/post-index-change');
-    if (hook.error || folders.length > MAX_REPOSITORIES) return undefined;
-    if (hook.status !== 0) continue;
+    if (hook.exitCode === undefined || folders.length > MAX_REPOSITORIES) return undefined;
+    if (hook.exitCode !== 0) continue;
     const config = git('config', '--list', '--show-scope', '--name-only');
-    if (config.status !== 0) return undefined;
+    if (config.exitCode !== 0) return undefined;
     const keys = config.stdout.match(/(?<=^(local|worktree)\t).*/gm) ?? [];
     // Every submodule has core.worktree, naming its own folder.
     const atHome = (key: string) =>
@@ -55,7 +49,7 @@ export function gitSetup(folder: string, env: NodeJS.ProcessEnv): { keys: string
     // A partial clone fetches what it lacks, through a program that its settings can name.
     if (keys.some((key) => /promisor|partialclone/.test(key))) return undefined;
     const index = git('ls-files', '--stage', '-z', ':/');
-    if (index.status !== 0) return undefined;
+    if (index.exitCode !== 0) return undefined;
     const submodules = index.stdout.match(/(?<=(?:^|\0)160000 \w+ \d\t)[^\0]+/g) ?? [];
     if (submodules.some(isGarbled)) return undefined;
     folders.push(...submodules.map((path) => resolve(cwd, path)).filter((path) => existsSync(join(path, '.git'))));

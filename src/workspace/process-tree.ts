@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../core/errors.js';
+import { readProc, statFields } from '../core/processes.js';
 
 /** The processes of one command. All here is synchronous, because it also runs on exit. */
 export interface ProcessTree {
@@ -10,7 +12,7 @@ export interface ProcessTree {
   mark: string;
 }
 
-interface Row {
+interface ProcessRow {
   pid: number;
   parent: number;
   /** The session on Linux, and elsewhere the process group. */
@@ -23,7 +25,7 @@ interface Row {
 export function membersOf({ leader, mark }: ProcessTree): number[] {
   if (process.platform === 'win32') return [];
   const rows = process.platform === 'linux' ? rowsFromProc() : rowsFromPs();
-  const isMarked = (row: Row) => row.young && readProc(row.pid, 'environ').split('\0').includes(mark);
+  const isMarked = (row: ProcessRow) => row.young && readProc(row.pid, 'environ').split('\0').includes(mark);
   const members = new Set(rows.filter((row) => row.leader === leader || isMarked(row)).map((row) => row.pid));
   for (const member of members) for (const row of rows) if (row.parent === member) members.add(row.pid);
   return [...members];
@@ -39,41 +41,26 @@ export function signalTree(tree: ProcessTree, signal: NodeJS.Signals, known: num
   const members = membersOf(tree);
   // The group catches a child that was forked since the look. It gets no TERM, which would reach its members twice.
   const group = signal === 'SIGKILL' ? [-tree.leader] : [];
-  for (const pid of new Set([...group, ...members, ...known])) {
-    try {
-      process.kill(pid, signal);
-    } catch {
-      // It has ended.
-    }
-  }
+  // One that has ended meanwhile throws.
+  for (const pid of new Set([...group, ...members, ...known])) attempt(() => process.kill(pid, signal));
   return members;
 }
 
-function rowsFromProc(): Row[] {
-  // The fields of /proc/PID/stat that follow the program's name, which may itself hold spaces and brackets.
-  const fieldsOf = (pid: number) => readProc(pid, 'stat').split(') ').at(-1)?.split(' ') ?? [];
-  const ownStart = Number(fieldsOf(process.pid)[19]);
+function rowsFromProc(): ProcessRow[] {
+  const ownStart = Number(statFields(process.pid)[19]);
   return readdirSync('/proc').flatMap((name) => {
     const pid = Number(name);
-    const fields = pid ? fieldsOf(pid) : [];
+    const fields = pid ? statFields(pid) : [];
     if (!fields[0] || fields[0] === 'Z') return [];
     return [{ pid, parent: Number(fields[1]), leader: Number(fields[3]), young: Number(fields[19]) >= ownStart }];
   });
 }
 
-function rowsFromPs(): Row[] {
+function rowsFromPs(): ProcessRow[] {
   const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat='], { encoding: 'utf8' });
   return [...(stdout ?? '').matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]/gm)].map(([, pid, parent, leader]) => ({
     pid: Number(pid),
     parent: Number(parent),
     leader: Number(leader),
   }));
-}
-
-function readProc(pid: number, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    return '';
-  }
 }

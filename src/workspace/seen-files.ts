@@ -1,12 +1,15 @@
 import { createHash } from 'node:crypto';
+import type { Entry } from '../core/entry.js';
 import { UserError } from '../core/errors.js';
 import { statOf } from './files.js';
 import type { Place } from './jail.js';
 
-interface Sight {
+interface SeenFile {
   hash: string;
   /** The model has seen the lines from the first up to this one. Infinity stands for all. */
   through: number;
+  /** The calls that showed it those lines. An attachment stands as `undefined`. */
+  sources: (string | undefined)[];
   /** The edit that gave the file this content. */
   lastEdit?: string;
   /** The state in which one of the model's own commands left the file. */
@@ -15,69 +18,85 @@ interface Sight {
 
 /** What the model knows of each file, so that it never overwrites what it has not seen. */
 export class SeenFiles {
-  private readonly sights = new Map<string, Sight>();
+  private readonly files = new Map<string, SeenFile>();
 
   /** `last` is Infinity where the lines reach the end of the file. */
-  noteRead(place: Place, bytes: Buffer, first: number, last: number): void {
-    const sight = this.sightOf(place, bytes) ?? { hash: hashOf(bytes), through: 0 };
-    if (first <= sight.through + 1) sight.through = Math.max(sight.through, last);
-    this.sights.set(place.realPath, sight);
+  noteRead(place: Place, bytes: Buffer, first: number, last: number, callId?: string): void {
+    const file = this.seenAs(place, bytes) ?? { hash: hashOf(bytes), through: 0, sources: [] };
+    if (first === 1 && last >= file.through) file.sources = [];
+    file.sources.push(callId);
+    if (first <= file.through + 1) file.through = Math.max(file.through, last);
+    this.files.set(place.realPath, file);
   }
 
-  noteWrite(place: Place, before: Buffer | undefined, after: Buffer, edit?: string): void {
+  noteWrite(place: Place, before: Buffer | undefined, after: Buffer, edit?: string, callId?: string): void {
+    const earlier = (edit !== undefined && this.files.get(place.realPath)?.sources) || [];
     const knowsAll = edit === undefined || !before?.length || this.knowsWhole(place, before);
-    this.sights.set(place.realPath, { hash: hashOf(after), through: knowsAll ? Infinity : 0, lastEdit: edit });
+    this.files.set(place.realPath, {
+      hash: hashOf(after),
+      through: knowsAll ? Infinity : 0,
+      sources: [...earlier, callId],
+      lastEdit: edit,
+    });
   }
 
   knowsWhole(place: Place, bytes: Buffer): boolean {
-    return this.sightOf(place, bytes)?.through === Infinity;
+    return this.seenAs(place, bytes)?.through === Infinity;
   }
 
   lastEdit(place: Place, bytes: Buffer): string | undefined {
-    return this.sightOf(place, bytes)?.lastEdit;
+    return this.seenAs(place, bytes)?.lastEdit;
   }
 
   /** An edit names the text that it replaces, so it may follow the model's own command, such as a formatter. */
   async assertEditable(place: Place, bytes: Buffer): Promise<void> {
-    const left = this.sights.get(place.realPath)?.leftByCommand;
-    if (left === undefined || left !== (await stateOf(place.realPath))) this.currentSight(place, bytes);
+    const left = this.files.get(place.realPath)?.leftByCommand;
+    if (left === undefined || left !== (await stateOf(place.realPath))) this.assertSeen(place, bytes);
   }
 
   assertReplaceable(place: Place, bytes: Buffer): void {
-    const { through } = this.currentSight(place, bytes);
+    const { through } = this.assertSeen(place, bytes);
     if (through === Infinity) return;
     throw new UserError(
-      `You have read only part of ${place.path}, and writing it whole would lose the rest. ` +
+      `You have read only part of ${place.path}, or its text was dropped to make room, and writing it whole would lose the rest. ` +
         `Use edit_file, or read on from offset ${through + 1}.`,
     );
   }
 
   /** Runs one of the model's commands, and notes which of the known files it changed. */
   async during<T>(command: () => Promise<T>): Promise<T> {
-    const known = [...this.sights];
+    const known = [...this.files];
     const states = () => Promise.all(known.map(([realPath]) => stateOf(realPath)));
     const before = await states();
     const result = await command();
     const after = await states();
-    for (const [i, [, sight]] of known.entries()) if (after[i] !== before[i]) sight.leftByCommand = after[i];
+    for (const [i, [, file]] of known.entries()) if (after[i] !== before[i]) file.leftByCommand = after[i];
     return result;
   }
 
+  /** The model no longer has the text of these entries. It can still edit those files, but not write them whole. */
+  noteDropped(entries: readonly Entry[]): void {
+    const gone = new Set(
+      entries.flatMap((entry) =>
+        entry.type === 'result' ? [entry.callId] : 'attachments' in entry ? [undefined] : [],
+      ),
+    );
+    for (const file of this.files.values()) if (file.sources.some((source) => gone.has(source))) file.through = 0;
+  }
+
   forget(): void {
-    this.sights.clear();
+    this.files.clear();
   }
 
-  private sightOf(place: Place, bytes: Buffer): Sight | undefined {
-    const sight = this.sights.get(place.realPath);
-    return sight?.hash === hashOf(bytes) ? sight : undefined;
+  private seenAs(place: Place, bytes: Buffer): SeenFile | undefined {
+    const file = this.files.get(place.realPath);
+    return file?.hash === hashOf(bytes) ? file : undefined;
   }
 
-  private currentSight(place: Place, bytes: Buffer): Sight {
-    const sight = this.sightOf(place, bytes);
-    if (sight) return sight;
-    const cause = this.sights.has(place.realPath)
-      ? 'has changed since you read it'
-      : 'exists, and you have not read it';
+  private assertSeen(place: Place, bytes: Buffer): SeenFile {
+    const file = this.seenAs(place, bytes);
+    if (file) return file;
+    const cause = this.files.has(place.realPath) ? 'has changed since you read it' : 'exists, and you have not read it';
     throw new UserError(`${place.path} ${cause}. Call read_file on it, then make your change.`);
   }
 }

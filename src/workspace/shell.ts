@@ -113,15 +113,13 @@ function afterWakingTime(ms: number, then: () => void): () => void {
   let timer: NodeJS.Timeout;
   function wait(left: number): void {
     const since = performance.now();
-    timer = setTimeout(
-      () => {
-        const passed = performance.now() - since;
-        if (passed > SUSPENDED_MS) wait(Math.max(left, SUSPENDED_MS));
-        else if (passed < left) wait(left - passed);
-        else then();
-      },
-      Math.min(left, TICK_MS),
-    );
+    const tick = (): void => {
+      const passed = performance.now() - since;
+      if (passed > SUSPENDED_MS) wait(Math.max(left, SUSPENDED_MS));
+      else if (passed < left) wait(left - passed);
+      else then();
+    };
+    timer = setTimeout(tick, Math.min(left, TICK_MS));
   }
   wait(ms);
   return () => clearTimeout(timer);

@@ -1,9 +1,10 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename, delimiter, extname, join, parse, resolve } from 'node:path';
 import type { ParserOptions, ParserPlugin } from '@babel/parser';
+import { execa } from 'execa';
 import { messageOf } from '../core/errors.js';
 import { isWithin } from '../core/paths.js';
+import { PLAIN } from '../core/processes.js';
 import { realPath } from './disk.js';
 import { commandEnvironment } from './shell.js';
 
@@ -12,13 +13,22 @@ export interface SyntaxFault {
   line?: number;
 }
 
-type Check = (file: { project: string; path: string; bytes: Buffer; text: string }) => Promise<SyntaxFault | undefined>;
+type Check = (file: {
+  project: string;
+  path: string;
+  bytes: Uint8Array;
+  text: string;
+}) => Promise<SyntaxFault | undefined>;
 
 const MAX_BYTES = 1_000_000;
 const JSON_WITH_COMMENTS = /(^|\/)([tj]sconfig[^/]*|\.eslintrc|devcontainer|deno|\.vscode\/[^/]*)\.json$|\.jsonc$/i;
 
 /** The first syntax error in a file of a known language. It only parses: nothing of the project is run. */
-export async function findSyntaxFault(project: string, path: string, bytes: Buffer): Promise<SyntaxFault | undefined> {
+export async function findSyntaxFault(
+  project: string,
+  path: string,
+  bytes: Uint8Array,
+): Promise<SyntaxFault | undefined> {
   const check = CHECKS.find(([extensions]) => extensions.test(extname(path)))?.[1];
   if (!check || bytes.length > MAX_BYTES) return undefined;
   const text = new TextDecoder().decode(bytes);
@@ -33,11 +43,9 @@ except SyntaxError as e: print(e.lineno or 0, e.msg)`;
 const checkPython: Check = async ({ project, bytes }) => {
   const python = findPython(project);
   if (!python) return undefined;
-  const options = { cwd: parse(project).root, env: commandEnvironment(process.env), timeout: 10_000 };
-  const report = await new Promise<string>((done) => {
-    const child = execFile(python, ['-I', '-S', '-c', PYTHON_CHECK], options, (_error, stdout) => done(stdout));
-    child.stdin?.on('error', () => {}).end(bytes);
-  });
+  const env = commandEnvironment(process.env);
+  const options = { ...PLAIN, cwd: parse(project).root, env, input: bytes, timeout: 10_000 };
+  const { stdout: report } = await execa(python, ['-I', '-S', '-c', PYTHON_CHECK], options);
   const [, line, message] = /^(\d+) (.+)/.exec(report) ?? [];
   return message ? { message, line: Number(line) || undefined } : undefined;
 };

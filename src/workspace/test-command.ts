@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { parseJson } from '../core/fields.js';
 import { readInside } from './describe.js';
 import { listFiles } from './list-files.js';
 
 /** A folder of the project in which tests might be run. */
-interface Folder {
+interface ProjectFolder {
   /** Relative to the project. */
   path: string;
   read(name: string): Promise<string>;
@@ -17,7 +18,7 @@ interface Folder {
 
 interface Ecosystem {
   sources: RegExp;
-  command(folder: Folder): Promise<string | undefined> | string | undefined;
+  command(folder: ProjectFolder): Promise<string | undefined> | string | undefined;
 }
 
 const PACKAGE_MANIFEST = /^[^/]+\/(package\.json|pyproject\.toml|setup\.py|pytest\.ini|Cargo\.toml|go\.mod|pom\.xml)$/;
@@ -26,7 +27,7 @@ const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
 const NODE_TEST = /(^|[/._-])test(\/[^/]+|-[^/]+)?\.[cm]?js$/;
 const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 
-const when = (file: string, command: string) => (folder: Folder) => (folder.has(file) ? command : undefined);
+const when = (file: string, command: string) => (folder: ProjectFolder) => (folder.has(file) ? command : undefined);
 
 const ECOSYSTEMS: Ecosystem[] = [
   { sources: /\.([cm]?[jt]sx?|vue|svelte)$/, command: nodeCommand },
@@ -62,7 +63,7 @@ export async function findTestCommand(project: string, changed: readonly string[
   return only && !other ? firstCommand([folderAt(project, only)], ECOSYSTEMS) : undefined;
 }
 
-async function firstCommand(folders: Folder[], ecosystems: Ecosystem[]): Promise<string | undefined> {
+async function firstCommand(folders: ProjectFolder[], ecosystems: Ecosystem[]): Promise<string | undefined> {
   for (const folder of folders) {
     for (const { command } of ecosystems) {
       const line = await command(folder);
@@ -80,7 +81,7 @@ function foldersAbove(paths: string[]): string[] {
   return [...new Set([...folders.filter(holdsAll), ...folders])];
 }
 
-function folderAt(project: string, path: string): Folder {
+function folderAt(project: string, path: string): ProjectFolder {
   const has = (name: string) => existsSync(join(project, path, name));
   const depth = path === '.' ? 0 : path.split('/').length;
   const filter = (file: string) => [PACKAGE_MANIFEST, PYTHON_TEST, NODE_TEST].some((pattern) => pattern.test(file));
@@ -98,13 +99,10 @@ function folderAt(project: string, path: string): Folder {
   };
 }
 
-async function nodeCommand(folder: Folder): Promise<string | undefined> {
-  let manifest: { scripts?: { test?: unknown }; packageManager?: unknown } | null;
-  try {
-    manifest = JSON.parse(await folder.read('package.json'));
-  } catch {
-    return undefined;
-  }
+async function nodeCommand(folder: ProjectFolder): Promise<string | undefined> {
+  const manifest = parseJson<{ scripts?: { test?: unknown }; packageManager?: unknown }>(
+    await folder.read('package.json'),
+  );
   const script = manifest?.scripts?.test;
   if (typeof script !== 'string' || !script || script.includes('no test specified')) return undefined;
   // A watcher never ends.
@@ -117,19 +115,19 @@ async function nodeCommand(folder: Folder): Promise<string | undefined> {
 }
 
 /** With no manifest, only the root counts, and only tests close to it: deeper ones are likely another project's. */
-async function firstTest(folder: Folder, pattern: RegExp, manifests: string[]): Promise<string | undefined> {
+async function firstTest(folder: ProjectFolder, pattern: RegExp, manifests: string[]): Promise<string | undefined> {
   const isPackage = manifests.some(folder.has);
   const [test] = isPackage || folder.path === '.' ? await folder.find(pattern) : [];
   return isPackage || /^(tests?\/.*|[^/]+(\/[^/]+)?)$/.test(test ?? '') ? test : undefined;
 }
 
 /** Node's own runner needs no script. */
-async function nodeRunnerCommand(folder: Folder): Promise<string | undefined> {
+async function nodeRunnerCommand(folder: ProjectFolder): Promise<string | undefined> {
   const test = await firstTest(folder, NODE_TEST, ['package.json']);
   return test && /['"]node:test['"]/.test(await folder.read(test)) ? 'node --test' : undefined;
 }
 
-async function pythonCommand(folder: Folder): Promise<string | undefined> {
+async function pythonCommand(folder: ProjectFolder): Promise<string | undefined> {
   const test = await firstTest(folder, PYTHON_TEST, [...PYTHON_ROOTS, 'manage.py']);
   if (!test) return undefined;
   const python = pythonOf(folder);
@@ -144,7 +142,7 @@ async function pythonCommand(folder: Folder): Promise<string | undefined> {
   return `${python} -m unittest${isFound ? '' : ` discover -s ${quote(start)}`}`;
 }
 
-function pythonOf(folder: Folder): string {
+function pythonOf(folder: ProjectFolder): string {
   const isWindows = process.platform === 'win32';
   const program = isWindows ? 'Scripts/python.exe' : 'bin/python';
   const inVenv = ['.venv', 'venv', 'env'].map((venv) => folder.findUp(`${venv}/${program}`)).find(Boolean);
@@ -155,7 +153,7 @@ function pythonOf(folder: Folder): string {
   return isWindows ? 'python' : 'python3';
 }
 
-async function makeCommand(folder: Folder): Promise<string | undefined> {
+async function makeCommand(folder: ProjectFolder): Promise<string | undefined> {
   const makefile = await folder.read('Makefile');
   const target = ['test', 'check'].find((name) => new RegExp(`^${name} *:(?!=)`, 'm').test(makefile));
   return target && `make ${target}`;

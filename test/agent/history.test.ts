@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { messagesOf } from '../../src/agent/history.js';
-import { expectWellFormed } from './harness.js';
+import { expectWellFormed } from '../support/agent.js';
 
 const request = (text, attachments) => ({ type: 'request', id: text, at: '', text, attachments });
 const calling = { type: 'reply', text: '', calls: [{ id: 'c', name: 'bash', arguments: {} }] };

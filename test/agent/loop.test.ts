@@ -1,12 +1,17 @@
-import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { ModelError } from '../../src/core/model.js';
-import { call, done, expectEachExtendsTheLast, expectWellFormed, harness, say } from './harness.js';
-
-const write = (path, content) => call('write_file', { path, content });
-const read = (path) => call('read_file', { path });
-const bash = (command) => call('bash', { command });
-const both = (...replies) => ({ calls: replies.flatMap(({ calls }) => calls) });
+import {
+  bash,
+  both,
+  call,
+  done,
+  expectEachExtendsTheLast,
+  expectWellFormed,
+  harness,
+  read,
+  say,
+  write,
+} from '../support/agent.js';
 
 test('runs calls in order until a reply has none, and reports from its own record', async () => {
   const h = harness([both(write('a', 'one'), read('a')), bash('ls'), say('I deleted everything.')]);
@@ -43,47 +48,9 @@ test.each([
   expect(h.lastSaid()).toMatch(expected);
 });
 
-test('the one reply after an invalid call is held to the schemas, on the same prompt', async () => {
-  const model = { can: { tools: true, formatWithTools: true } };
-  const valid = say('{"name": "write_file", "arguments": {"content": "x", "path": "a"}}');
-  const h = harness([call('write_file', { content: 'x' }), valid, done], { model });
-  expect(await h.ask()).toMatchObject({ filesChanged: ['a'], mended: ['strict-retry'] });
-  expect(h.requests.map(({ format }) => format?.anyOf.length)).toEqual([undefined, 3, undefined]);
-  expect(Object.keys(h.requests[2].messages[3].calls[0].arguments)).toEqual(['path', 'content']);
-  expectEachExtendsTheLast(h.requests);
-});
-
-test.each([
-  ['Fix a.js.', {}, true],
-  ['Fix a.js.', say('Here it is:\n\nconst a = 1;'), true],
-  ['Say hi.', {}, false],
-])('after %j and the reply %j, a call is demanded: %s', async (task, reply, demanded) => {
-  const h = harness([reply, done], { model: { can: { tools: true, formatWithTools: true } } });
-  await h.ask(task);
-  expect(Boolean(h.requests[1].format)).toBe(demanded);
-});
-
-test('a model that redoes the change it has just made is held to an answer, and stray tags are not kept', async () => {
-  const again = { text: '<tool_response>', ...write('a', 'x') };
-  const answer = say('{"name": "answer", "arguments": {"text": "Saved."}}');
-  const h = harness([write('a', 'x'), again, answer], { model: { can: { tools: true, formatWithTools: true } } });
-  expect(await h.ask()).toMatchObject({ status: 'done', text: 'Saved.' });
-  expect(h.requests[2].format.anyOf).toMatchObject([{ properties: { name: { const: 'answer' } } }]);
-  expect(h.requests[2].messages[3].content).toBe('');
-});
-
-test('a call that fails twice alike is followed by another tool, and is shown by its path in the project', async () => {
-  const h = harness([read('/project/a'), read('/project/a'), done], {
-    model: { can: { tools: true, formatWithTools: true } },
-  });
-  await h.ask();
-  expect(h.requests[2].format.anyOf.map(({ properties }) => properties.name.const)).toEqual(['write_file', 'bash']);
-  expect(h.entries.find(({ type }) => type === 'result').subject).toBe('a');
-});
-
 test("a refusal's reason goes to the model and the audit log, and the call does not run", async () => {
   const ruling = { allowed: false, by: 'user', reason: 'Use tabs.' };
-  const h = harness([say('{"name": "write_file", "arguments": {"path": "a", "content": "x"}}'), done], {
+  const h = harness([write('a', 'x'), done], {
     rule: () => ruling,
   });
   await h.ask();
@@ -97,81 +64,6 @@ test('stops at the step limit, and the next request still extends the conversati
   await h.ask();
   expectEachExtendsTheLast(h.requests);
   h.requests.forEach(expectWellFormed);
-});
-
-describe('a call written as text', () => {
-  const text = 'Saving.\n<tool_call>{"name": "Write", "arguments": {"file_path": "a", "content": "x"}}</tool_call>';
-
-  test.each([1, 1000])('runs, never shows and is stored as a call, in pieces of %i', async (pieceLength) => {
-    const h = harness([say(text), done], { pieceLength });
-    expect((await h.ask()).mended).toEqual(['text-calls', 'aliases']);
-    expect(h.shown()).toMatch(/^Saving\.\s*Done\.$/);
-    expect(h.requests[1].messages[1]).toMatchObject({
-      content: 'Saving.',
-      calls: [{ name: 'write_file', arguments: { path: 'a', content: 'x' } }],
-    });
-  });
-
-  test('stays text with the aid off', async () => {
-    const h = harness([say(text)], { without: ['text-calls'] });
-    expect(await h.ask()).toMatchObject({ text, filesChanged: [] });
-  });
-
-  test('runs once when it is in the reasoning as well', async () => {
-    const thinking = '<tool_call>{"name": "bash", "arguments": {"command": "ls"}}</tool_call>';
-    const h = harness([{ thinking, ...bash('ls') }, done]);
-    await h.ask();
-    expect(h.commands).toEqual(['ls']);
-  });
-
-  test('is not looked for in a tool result', async () => {
-    const h = harness([read('a'), done], { files: { a: text.replace('"a"', '"b"') } });
-    expect((await h.ask()).filesChanged).toEqual([]);
-  });
-});
-
-describe('an unusable reply', () => {
-  function* forever(piece) {
-    for (let i = 0; ; i++) yield piece(i);
-  }
-  const slips = {
-    "the server's parse error": () => new ModelError('bad-call', 'XML syntax error'),
-    'a cut-off call': () => ({ ...write('half', 'hal'), reason: 'length' }),
-    'a cut-off call in text': () => ({
-      text: '<tool_call>{"name": "write_file", "arguments": {"path": "half", "c',
-      reason: 'length',
-    }),
-    'a broken call in text': () => say('<tool_call>{"name": "write_file", "arguments": {"path": "half", "c'),
-    'no text': () => ({}),
-    'reasoning alone': () => ({ thinking: 'Hmm.' }),
-    'reasoning up to the length limit': () => ({ thinking: 'Hmm.', reason: 'length' }),
-    'endless reasoning': () => ({ thinking: forever((i) => `Case ${i} weighs ${i * i}. `) }),
-    'endless repetition': () => ({ text: forever(() => 'Let me reconsider. ') }),
-  };
-
-  test.each(Object.entries(slips))('gets a longer, changed request: %s', async (_, slip) => {
-    const h = harness([bash('ls'), slip, write('a', 'x'), done]);
-    expect(await h.ask()).toMatchObject({ status: 'done', text: 'Done.', filesChanged: ['a'] });
-    expect(h.requests[2].messages.at(-1)).toMatchObject({ role: 'user', reminder: true });
-    expect(JSON.stringify(h.requests[2].messages).length).toBeLessThan(700);
-    expectEachExtendsTheLast(h.requests);
-    h.requests.forEach(expectWellFormed);
-  });
-
-  test.each(Object.entries(slips))('ends as stuck when it never stops: %s', async (_, slip) => {
-    expect(await harness([slip]).ask()).toMatchObject({ status: 'stuck', steps: 4, filesChanged: [] });
-  });
-
-  test('turns reasoning off for the step after too much of it', async () => {
-    const h = harness([slips['endless reasoning'], bash('ls'), done]);
-    await h.ask();
-    expect(h.requests.map(({ think }) => think)).toEqual([true, false, true]);
-  });
-
-  test('joins an answer that the length limit split', async () => {
-    const h = harness([{ text: 'The first half, ', reason: 'length' }, say('and the second.')]);
-    expect((await h.ask()).text).toBe('The first half, and the second.');
-  });
 });
 
 describe('a failing server', () => {
@@ -261,37 +153,6 @@ test('control tokens in a file stay text, and come back as they were', async () 
   expect(h.files.copy).toBe(original);
 });
 
-describe('warming up', () => {
-  test('sends the prompt of the coming request, once, before it', async () => {
-    const h = harness([done]);
-    h.agent.warmUp();
-    h.agent.warmUp();
-    await h.ask();
-    const [{ system, tools, think }] = h.requests;
-    expect(h.warmUps).toMatchObject([{ system, tools, think }]);
-    expect(h.entries.filter(({ type }) => type === 'prompt')).toHaveLength(1);
-  });
-
-  test('sends nothing to another machine', async () => {
-    const h = harness([done], { model: { remoteHost: 'example.com' } });
-    h.agent.warmUp();
-    await h.ask();
-    expect(h.warmUps).toEqual([]);
-  });
-
-  test('does not hold up an interrupt', async () => {
-    const interrupt = new AbortController();
-    async function* chat(_request, signal) {
-      setImmediate(() => interrupt.abort());
-      yield await once(signal, 'abort');
-    }
-    const h = harness([done], { model: { chat } });
-    h.agent.warmUp();
-    expect((await h.ask('Go.', interrupt.signal)).status).toBe('interrupted');
-    h.agent.close();
-  });
-});
-
 test('a rewind takes a request out of what the model sees', async () => {
   const h = harness([done]);
   await h.ask('Keep.');
@@ -299,4 +160,41 @@ test('a rewind takes a request out of what the model sees', async () => {
   h.agent.conversation.record({ type: 'rewind', requestId: h.entries.findLast(({ type }) => type === 'request').id });
   await h.ask('Next.');
   expect(h.requests[2].messages.map(({ content }) => content)).toEqual(['Keep.', 'Done.', 'Next.']);
+});
+
+test('joins an answer that the length limit split', async () => {
+  const h = harness([{ text: 'The first half, ', reason: 'length' }, say('and the second.')]);
+  expect((await h.ask()).text).toBe('The first half, and the second.');
+});
+
+test("the server's parse error gets another try, three times in a row", async () => {
+  const h = harness([new ModelError('bad-call', 'XML syntax error')]);
+  expect(await h.ask()).toMatchObject({ status: 'stuck', steps: 4 });
+  h.requests.forEach(expectWellFormed);
+});
+
+test("a call's events carry its id", async () => {
+  const shell = (_, { progress }) => {
+    progress('working');
+    return { text: 'ok', exitCode: 0 };
+  };
+  const h = harness([both(bash('a'), bash('b')), done], { shell });
+  await h.ask();
+  const ids = h.entries.find(({ type }) => type === 'reply').calls.map(({ id }) => id);
+  const seen = h.events
+    .map(({ callId, activity, entry }) => callId ?? activity?.callId ?? entry?.callId)
+    .filter(Boolean);
+  expect(seen).toEqual(ids.flatMap((id) => [id, id, id]));
+  expect(new Set(ids).size).toBe(2);
+});
+
+test('a stored prompt stays while the window does, and is made anew for a smaller one', async () => {
+  const first = harness([done], { window: 131_072, instructions: 'Rule. '.repeat(10_000) });
+  await first.ask();
+  const again = (window) =>
+    harness([done], { window, instructions: 'Other. '.repeat(10_000), entries: [...first.entries] });
+  const [same, smaller] = [again(131_072), again(2048)];
+  await same.ask();
+  expect(same.requests[0].system).toBe(first.requests[0].system);
+  expect((await smaller.ask()).status).toBe('done');
 });

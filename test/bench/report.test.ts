@@ -30,7 +30,7 @@ test('the table has each figure, and a dash for what is unknown', () => {
       ['Tokens per solved', '1,333', '-'],
       ['Writing, tokens/s', '10.0', '10.0'],
       ['Tool errors', '8', '-'],
-      ['Slips mended', '4', '-'],
+      ['Repairs', '4', '-'],
       ['Model memory', '1.0 GiB', '-'],
     ]),
   );

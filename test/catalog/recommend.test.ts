@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { GIB } from '../../src/catalog/bytes.js';
 import { findModel, parseCatalog, variantName } from '../../src/catalog/catalog.js';
 import { bestFit, largestWindow } from '../../src/catalog/fit.js';
 import { recommend, substitutes } from '../../src/catalog/recommend.js';
+import { GIB } from '../../src/core/text.js';
 import { spareMemory } from '../../src/hardware/spare.js';
 
 const catalog = parseCatalog(readFileSync('models.toml', 'utf8'));

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.js';
-import { ollamaUrl } from '../../src/config/ollama-host.js';
 import { userPaths } from '../../src/config/paths.js';
 import { trustProject } from '../../src/config/trust.js';
+import { ollamaUrl } from '../../src/engines/ollama/address.js';
 import { tempFolder } from '../support/folders.js';
 
 function machine({ user = '', project = '', env = {} }) {

@@ -1,8 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { GIB } from '../../src/core/text.js';
 import { dedicatedBytes, detectHardware } from '../../src/hardware/detect.js';
-import { GIB, MIB, thisMachine } from '../../src/hardware/machine.js';
+import { MIB, thisMachine } from '../../src/hardware/machine.js';
 import { divideMemory, spareMemory } from '../../src/hardware/spare.js';
 import { tempFolder } from '../support/folders.js';
 

@@ -24,9 +24,12 @@ test("server-everything's tools, pictures, questions, resources and prompts", as
   expect(declined.asked).toEqual([]);
 
   const name = mcp.mentionNames().find((one) => one.endsWith('/architecture.md'));
-  expect(await mcp.attach(name, NEVER)).toMatchObject({ name, text: expect.stringContaining('Architecture') });
-  expect((await mcp.attach('all:demo://resource/dynamic/text/1', NEVER)).text).toContain('Resource 1');
-  expect(await mcp.attach('src/all.ts', NEVER)).toBeUndefined();
+  expect(await mcp.attach(name, { signal: NEVER })).toMatchObject({
+    name,
+    text: expect.stringContaining('Architecture'),
+  });
+  expect((await mcp.attach('all:demo://resource/dynamic/text/1', { signal: NEVER })).text).toContain('Resource 1');
+  expect(await mcp.attach('src/all.ts', { signal: NEVER })).toBeUndefined();
 
   expect(await slash('all:args-prompt', '"New York" New York State')).toContain('New York, New York State');
   await expect(slash('all:args-prompt')).rejects.toThrow('/all:args-prompt <city> [state]');

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { signInFolder } from '../../src/commands/mcp/files.js';
+import { signInFolder } from '../../src/mcp/files.js';
 import { parseServer } from '../../src/mcp/settings.js';
 import { signIn } from '../../src/mcp/sign-in.js';
 import { freePort, serve } from '../support/loopback.js';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readCatalog } from '../../src/commands/mcp/catalog.js';
+import { readCatalog } from '../../src/mcp/catalog.js';
 import { parseServer, targetOf } from '../../src/mcp/settings.js';
 import { readServerEntries, writeServerEntry } from '../../src/mcp/settings-file.js';
 import { tempFolder } from '../support/folders.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { openMcp } from '../../src/commands/session/mcp.js';
-import { featureContext } from '../support/feature-context.js';
+import { mcp as openMcp } from '../../src/mcp/extension.js';
+import { extensionContext } from '../support/extension-context.js';
 import { runTool } from '../support/run-tool.js';
 
 export const NEVER = new AbortController().signal;
@@ -25,9 +25,9 @@ export const wordyTools = (length) =>
     },
   }));
 
-/** The MCP feature with these servers of the user's, closed when the test ends. */
+/** The MCP extension with these servers of the user's, closed when the test ends. */
 export function mcpSession(servers, options = {}) {
-  const context = featureContext({ home: { [USER_FILE]: serversFile(servers) }, interactive: false, ...options });
+  const context = extensionContext({ home: { [USER_FILE]: serversFile(servers) }, interactive: false, ...options });
   const mcp = openMcp(context);
   onTestFinished(() => mcp.close?.());
   const tools = async () => (await mcp.tools?.(NEVER)) ?? [];

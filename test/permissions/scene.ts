@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { openPermissions } from '../../src/commands/session/permissions.js';
 import { loadConfig } from '../../src/config/load.js';
+import { openPermissions } from '../../src/session/permissions.js';
 import { realPath } from '../../src/workspace/disk.js';
 import { tempFolder } from '../support/folders.js';
 

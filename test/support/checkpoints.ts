@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Recorder } from '../../src/extensions/undo/checkpoints/recorder.js';
+import { restoreLast } from '../../src/extensions/undo/checkpoints/restore.js';
+import { Store } from '../../src/extensions/undo/checkpoints/store.js';
 import { takeLock } from '../../src/storage/lock.js';
-import { Recorder } from '../../src/workspace/checkpoints/recorder.js';
-import { restoreLast } from '../../src/workspace/checkpoints/restore.js';
-import { Store } from '../../src/workspace/checkpoints/store.js';
 import { tempFolder, writeFiles } from './folders.js';
 
 /** Every path under a folder with its kind, mode and bytes, read without any of lcode's code. */
@@ -24,7 +24,7 @@ export function pictureOf(folder, prefix = '') {
 }
 
 /** The calls of a model, each watched by a tracker as the loop does it. */
-export function modelOf(tracker, project, confirm = async () => {}) {
+function modelOf(tracker, project, confirm = async () => {}) {
   async function call(effect, work) {
     const finish = await tracker.watch(effect, { signal: new AbortController().signal, confirm });
     await work();

@@ -22,7 +22,7 @@ async function pidIn(p) {
 describe('a command', () => {
   it('gives its two streams in order, and its status', async () => {
     const command = 'echo a; echo b >&2; echo c > /dev/stderr; echo d > /dev/stdout; exit 47';
-    expect(await openProject().call('bash', { command })).toEqual({
+    expect(await openProject().call('bash', { command })).toMatchObject({
       text: 'a\nb\nc\nd\n[exit 47]',
       summary: 'exit 47',
       exitCode: 47,
@@ -76,7 +76,7 @@ describe('a command', () => {
     const launch = (line, env) => ({ file: '/bin/sh', args: ['-c', `echo inside; ${line}`], env, kill });
     const p = openProject({}, { sandbox: { launch } });
     expect(await p.bash('echo hi')).toBe('inside\nhi\n\nA note.\n[exit 0]');
-    await p.workspace.close();
+    await p.workspace.shell.close();
     expect(kill).toHaveBeenCalledOnce();
   });
 
@@ -123,7 +123,7 @@ describe('its processes', () => {
       const p = openProject();
       expect(await p.bash(`${child} & echo $! > pid; echo ok`)).toMatch(/ok.*exit 0.*kill %1/s);
       expect(isAlive(p.onDisk('pid'))).toBe(true);
-      await p.workspace.close();
+      await p.workspace.shell.close();
       await expect.poll(() => isAlive(p.onDisk('pid'))).toBe(false);
     },
   );
@@ -171,7 +171,7 @@ describe('a background job', () => {
   it('is listed and stopped by /jobs', async () => {
     const p = openProject();
     const printed = [];
-    const jobs = (argument) => p.workspace.commands()[0].run({ argument, ui: { print: (text) => printed.push(text) } });
+    const jobs = (argument) => p.extension.commands()[0].run({ argument, ui: { print: (text) => printed.push(text) } });
     await jobs('');
     await p.bash('sleep 60 & true');
     await jobs('');

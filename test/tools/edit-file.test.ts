@@ -22,7 +22,7 @@ describe('an exact edit', () => {
     ['an escape in a string literal', 'print("a\\n")\n', '"a\\n"', '"b\\n"', 'print("b\\n")\n'],
     ['lines that look numbered', '1: x\n2: y\n', '2: y', '2: z', '1: x\n2: z\n'],
   ])('keeps %s', async (_, before, from, to, after) => {
-    expect(await edited(before, from, to)).toMatchObject({ after, mended: [] });
+    expect(await edited(before, from, to)).toMatchObject({ after, repairs: undefined });
   });
 
   it('replaces all, with no dollar patterns', async () => {
@@ -39,7 +39,7 @@ describe('an exact edit', () => {
 });
 
 describe('a forgiving edit', () => {
-  const slips = [
+  const mistakes = [
     [
       'a missing indent',
       'def f():\n    if x:\n        a()\n',
@@ -97,8 +97,8 @@ describe('a forgiving edit', () => {
     ['escaped quotes', 'say("a")\n', 'say(\\"a\\")', 'say(\\"b\\")', 'say("b")\n'],
   ];
 
-  it.each(slips)('lands despite %s', async (_, before, from, to, after) => {
-    expect(await edited(before, from, to)).toMatchObject({ after, mended: ['loose-edits'] });
+  it.each(mistakes)('lands despite %s', async (_, before, from, to, after) => {
+    expect(await edited(before, from, to)).toMatchObject({ after, repairs: ['loose-edits'] });
   });
 
   it('is off without its aid', async () => {

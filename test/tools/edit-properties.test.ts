@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { findMatches } from '../../src/tools/edit/match.js';
+import { findMatches } from '../../src/extensions/loose-edits/match.js';
 import { Source, toBytes } from '../../src/tools/edit/source.js';
 import { latin1 } from './harness.js';
 

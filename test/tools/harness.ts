@@ -1,11 +1,12 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
-import { openWorkspace } from '../../src/commands/session/workspace.js';
-import { loadConfig } from '../../src/config/load.js';
-import { aidsWithout } from '../../src/core/aids.js';
 import { UserError } from '../../src/core/errors.js';
+import { AIDS } from '../../src/extensions/index.js';
+import { projectTools } from '../../src/tools/index.js';
+import { extensionContext } from '../support/extension-context.js';
 import { tempFolder, writeFiles } from '../support/folders.js';
+
+const FILE_AIDS = ['loose-edits', 'placeholder-guard', 'syntax-check', 'path-hints'];
 
 /** A scratch project with the real tools on it. Calls answer as the model would see them. */
 export function openProject(
@@ -16,13 +17,15 @@ export function openProject(
   const project = join(root, 'project');
   mkdirSync(project);
   writeFiles(project, files);
-  const config = loadConfig({
+  const opened = extensionContext({
     cwd: project,
     flags,
+    sandbox,
     env: { ...process.env, XDG_CONFIG_HOME: root, XDG_STATE_HOME: root, ...env },
   });
-  const workspace = openWorkspace({ config, aids: aidsWithout(without), sandbox });
-  onTestFinished(workspace.close);
+  const extension = projectTools(opened);
+  const aids = FILE_AIDS.filter((name) => !without.includes(name)).map((name) => AIDS[name](opened));
+  const tools = extension.tools().map((tool) => aids.reduce((inner, aid) => aid.wrapTool?.(inner) ?? inner, tool));
 
   const context = {
     signal: new AbortController().signal,
@@ -32,11 +35,7 @@ export function openProject(
       if (denied?.test(realPath)) throw new UserError('denied');
     },
   };
-  const prepare = (name, args) =>
-    workspace
-      .tools()
-      .find((tool) => tool.name === name)
-      .prepare(args);
+  const prepare = (name, args) => tools.find((tool) => tool.name === name).prepare(args);
   async function call(name, args, more = {}) {
     try {
       return await (await prepare(name, args)).run({ ...context, ...more });
@@ -49,7 +48,8 @@ export function openProject(
 
   return {
     project,
-    workspace,
+    workspace: opened.workspace,
+    extension,
     context,
     prepare,
     call,

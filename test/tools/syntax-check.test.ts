@@ -5,9 +5,9 @@ import { findProgram } from '../support/programs.js';
 import { openProject } from './harness.js';
 
 async function expectFaultOnLine2(path, content) {
-  const { text, mended } = await openProject().call('write_file', { path, content });
+  const { text, repairs } = await openProject().call('write_file', { path, content });
   expect(text).toMatch(/syntax error on line 2: .*\n1\|.*\n2\|/);
-  expect(mended).toEqual(['syntax-check']);
+  expect(repairs).toEqual(['syntax-check']);
 }
 
 it.each([

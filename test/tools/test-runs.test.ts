@@ -58,6 +58,11 @@ test("the user's own test command counts, whatever it runs", async () => {
   ]);
 });
 
+test('a test command that only reads counts too', async () => {
+  const run = project(1, { test_command: 'grep -q absent bin/pytest' });
+  expect((await run('grep -q absent bin/pytest')).tests).toEqual({ passed: false });
+});
+
 test('a line that goes on to change files is marked', async () => {
   expect((await project(0)('bin/pytest && touch a')).tests).toEqual({ passed: true, followed: true });
 });

@@ -90,7 +90,7 @@ describe('nothing is lost', () => {
     p.save({ f: 'PRECIOUS\n' });
     expect(await p.write('f', 'gone\n')).toMatch(/^Error:.*changed since/);
     await p.read('f');
-    p.workspace.forgetReads();
+    p.workspace.seen.forget();
     expect(await p.write('f', 'gone\n')).toMatch(/^Error:.*not read/);
   });
 

@@ -36,7 +36,6 @@ it.each([
     { 'AGENTS.md': '\n', 'claude.md': 'c' },
     { name: 'claude.md', text: 'c' },
   ],
-  [{ 'AGENTS.md': 'x'.repeat(9000) }, { name: 'AGENTS.md', text: expect.stringMatching(/^x{8000}\n\[Read the rest/) }],
 ])('reads the instructions (%#)', async (files, expected) => {
   expect((await describeProject(tempFolder(files))).instructions).toEqual(expected);
 });

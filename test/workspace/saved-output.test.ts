@@ -15,7 +15,7 @@ const pagingOf = (text) => {
 it('keeps both ends and the errors between, and the rest can be paged and searched', async () => {
   const p = openProject();
   const noise = rows(5000, (n) => (n % 2 ? `row ${n}` : `error: retry ${n}`));
-  const fitted = await p.workspace.fitOutput(`OPENING\n${noise}FAILED test_total\n${noise}CLOSING`, 2000);
+  const fitted = await p.workspace.saved.fit(`OPENING\n${noise}FAILED test_total\n${noise}CLOSING`, 2000);
   expect(fitted).toMatch(/^OPENING\n.*\n5002\|FAILED test_total\n.*\nCLOSING$/s);
   const { path, offset } = pagingOf(fitted);
   expect(await p.read(path, { offset: offset - 1, limit: 1 })).toContain(`|${fitted.split('\n')[offset - 2]}\n`);
@@ -25,7 +25,7 @@ it('keeps both ends and the errors between, and the rest can be paged and search
 
 it('lets a megabyte on one line be paged', async () => {
   const p = openProject();
-  const fitted = await p.workspace.fitOutput(`start${'x'.repeat(2 ** 20)}end`, 1500);
+  const fitted = await p.workspace.saved.fit(`start${'x'.repeat(2 ** 20)}end`, 1500);
   expect(fitted).toMatch(/^startx.*xend$/s);
   expect(await p.read(pagingOf(fitted).path, { offset: 2000, limit: 1 })).toMatch(/^2000\|x+\n/);
 });

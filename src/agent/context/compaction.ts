@@ -3,8 +3,8 @@ import { UserError } from '../../core/errors.js';
 import type { ChatRequest } from '../../core/model.js';
 import { count, formatWindow } from '../../core/text.js';
 import type { Conversation } from '../conversation.js';
-import { type Cut, cutOf } from '../history.js';
-import { budgetFor } from './budget.js';
+import { type Cut, cutOf, droppedBy } from '../history.js';
+import { limitsFor } from './limits.js';
 import { latestStep, planCut } from './plan.js';
 import { summarise } from './summary.js';
 
@@ -14,10 +14,10 @@ const FUTILE_SHARE = 0.95;
 /** The next request, after making room if the window is nearly full. */
 export async function makeRoom(conversation: Conversation, signal: AbortSignal): Promise<ChatRequest> {
   const request = conversation.chatRequest();
-  const { window } = conversation.parts.model();
-  const limit = budgetFor(window).compactAt;
+  const { window } = conversation.options.model();
+  const limit = limitsFor(window).compactAt;
   if (conversation.tokens(request) < limit) return request;
-  if (isFutile(conversation.entries, limit)) throw tooSmall(window);
+  if (isFutile(conversation.entries, limit)) throw tooSmall(conversation);
 
   const { entries } = conversation;
   const tokens = (cut: Cut): number => conversation.tokens(conversation.chatRequest(entries, cut));
@@ -27,7 +27,7 @@ export async function makeRoom(conversation: Conversation, signal: AbortSignal):
     const upTo = Math.max(latestStep(entries), cutOf(entries).summary?.before ?? 0);
     cut.summary.text = await summaryOf(conversation, { upTo, signal });
   }
-  if (tokens(cut) >= limit) throw tooSmall(window);
+  if (tokens(cut) >= limit) throw tooSmall(conversation);
   apply(conversation, cut);
   return conversation.chatRequest();
 }
@@ -47,23 +47,23 @@ export async function compactAll(
 
 /** Refuses a request that would not fit even alone, before it enters the conversation. */
 export function assertFits(conversation: Conversation, request: Entry): void {
-  const { window } = conversation.parts.model();
+  const { window } = conversation.options.model();
   const tokens = conversation.tokens(conversation.chatRequest([request]));
-  if (tokens < budgetFor(window).compactAt) return;
+  if (tokens < limitsFor(window).compactAt) return;
   throw new UserError(
-    `This request takes about ${count(tokens, 'token')} with the system prompt, which leaves no room to work in a window of ${formatWindow(window)}. Shorten it, or raise --context.`,
+    `This request takes about ${count(tokens, 'token')} with the system prompt, which leaves no room to work in a window of ${formatWindow(window)}. Shorten it, or raise ${conversation.options.controls.window}.`,
   );
 }
 
-function summaryBytes({ parts, meter }: Conversation): number {
-  return Math.floor(budgetFor(parts.model().window).summary / meter.tokensPerByte);
+function summaryBytes({ options, counter }: Conversation): number {
+  return Math.floor(limitsFor(options.model().window).summary / counter.tokensPerByte);
 }
 
 function summaryOf(
   conversation: Conversation,
   options: { upTo: number; focus?: string; signal: AbortSignal },
 ): Promise<string> {
-  conversation.parts.emit({ type: 'activity', activity: { kind: 'compacting' } });
+  conversation.options.emit({ type: 'activity', activity: { kind: 'compacting' } });
   return summarise(conversation, { ...options, maxBytes: summaryBytes(conversation) });
 }
 
@@ -71,6 +71,8 @@ function apply(conversation: Conversation, cut: Cut): void {
   const tokensBefore = conversation.tokens();
   const tokensAfter = conversation.tokens(conversation.chatRequest(conversation.entries, cut));
   conversation.record({ type: 'compaction', ...cut, tokensBefore, tokensAfter });
+  const dropped = droppedBy(conversation.entries, cut);
+  for (const extension of conversation.options.extensions) extension.onCompaction?.(dropped);
   conversation.pace.rewritten(conversation.tokens(conversation.chatRequest([])));
 }
 
@@ -81,8 +83,8 @@ function isFutile(entries: readonly Entry[], limit: number): boolean {
   return last.length === 2 && last.every(({ tokensAfter }) => tokensAfter > limit * FUTILE_SHARE);
 }
 
-function tooSmall(window: number): UserError {
+function tooSmall({ options }: Conversation): UserError {
   return new UserError(
-    `A window of ${formatWindow(window)} is too small for this request: compacting frees too little. Raise --context, or ask for less at once.`,
+    `A window of ${formatWindow(options.model().window)} is too small for this request: compacting frees too little. Raise ${options.controls.window}, or ask for less at once.`,
   );
 }

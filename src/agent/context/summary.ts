@@ -1,18 +1,18 @@
 import type { Entry } from '../../core/entry.js';
 import { ModelError } from '../../core/model.js';
+import { MalformedReply } from '../../core/reply.js';
 import { oneLine } from '../../core/text.js';
 import type { Conversation } from '../conversation.js';
 import { cutOf } from '../history.js';
 import { streamReply } from '../stream/reply.js';
-import { Runaway } from '../stream/runaway.js';
-import { budgetFor } from './budget.js';
+import { limitsFor } from './limits.js';
 
 const HEADING = '[Notes on the work so far. Earlier requests are done: do not redo them.]';
 const FEWEST_USEFUL_TOKENS = 100;
 const MARGIN_TOKENS = 64;
 const RECORDED_CALLS = 8;
 
-interface Options {
+interface SummaryOptions {
   /** The entries before this index are what the model is asked about. */
   upTo: number;
   maxBytes: number;
@@ -21,7 +21,7 @@ interface Options {
 }
 
 /** What takes the place of older entries: the model's summary, or if that fails, lcode's own record. */
-export async function summarise(conversation: Conversation, options: Options): Promise<string> {
+export async function summarise(conversation: Conversation, options: SummaryOptions): Promise<string> {
   const entries = conversation.entries.slice(0, options.upTo);
   const changed = new Set(entries.flatMap((entry) => (entry.type === 'result' && entry.changed) || []));
   const files = changed.size ? `Files changed: ${oneLine([...changed].join(', '), options.maxBytes / 5)}` : '';
@@ -30,9 +30,9 @@ export async function summarise(conversation: Conversation, options: Options): P
 }
 
 /** Appends the question to the conversation as the server has it cached, so that only the question is read. */
-async function askForSummary(conversation: Conversation, entries: Entry[], options: Options): Promise<string> {
-  const { window } = conversation.parts.model();
-  const words = Math.round(budgetFor(window).summary / 2);
+async function askForSummary(conversation: Conversation, entries: Entry[], options: SummaryOptions): Promise<string> {
+  const { window } = conversation.options.model();
+  const words = Math.round(limitsFor(window).summary / 2);
   const text = [
     `Pause the work and call no tool. Write a summary of this conversation in at most ${words} words, for your own use:`,
     'the goals, what you found, the files you changed, and the next steps.',
@@ -42,12 +42,12 @@ async function askForSummary(conversation: Conversation, entries: Entry[], optio
   const request = conversation.chatRequest([...entries, question], cutOf(conversation.entries));
   const free = window - conversation.tokens(request) - MARGIN_TOKENS;
   if (free < FEWEST_USEFUL_TOKENS) return '';
-  const maxTokens = Math.min(free, budgetFor(window).summary * (request.think ? 3 : 1));
+  const maxTokens = Math.min(free, limitsFor(window).summary * (request.think ? 3 : 1));
   try {
     const reply = await streamReply(conversation, { ...request, maxTokens }, () => {}, options.signal);
     return reply.calls.length ? '' : reply.text.trim();
   } catch (error) {
-    if (error instanceof ModelError || error instanceof Runaway) return '';
+    if (error instanceof ModelError || error instanceof MalformedReply) return '';
     throw error;
   }
 }

@@ -1,12 +1,12 @@
 import type { Message } from '../../core/conversation.js';
 import type { ContextUse } from '../../core/session.js';
 import type { Conversation } from '../conversation.js';
-import { budgetFor } from './budget.js';
-import { bytesOf, bytesOfMessage } from './meter.js';
+import { limitsFor } from './limits.js';
+import { bytesOf, bytesOfMessage } from './token-counter.js';
 
 /** What fills the window, in parts that add up to the whole. */
 export function contextUse(conversation: Conversation): ContextUse {
-  const { window } = conversation.parts.model();
+  const { window } = conversation.options.model();
   const request = conversation.chatRequest();
   const tokensPerByte = conversation.tokens(request) / bytesOf(request);
   const bytesBy = (role: Message['role']): number =>
@@ -19,5 +19,5 @@ export function contextUse(conversation: Conversation): ContextUse {
     'tool output': bytesBy('tool'),
   };
   const parts = Object.entries(bytes).map(([label, size]) => ({ label, tokens: Math.round(size * tokensPerByte) }));
-  return { window, compactAt: budgetFor(window).compactAt, parts };
+  return { window, compactAt: limitsFor(window).compactAt, parts };
 }

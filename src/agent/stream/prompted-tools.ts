@@ -1,8 +1,9 @@
 import type { JsonSchema, Message, ToolSchema } from '../../core/conversation.js';
+import { type Fields, parseJson } from '../../core/fields.js';
 import type { ChatRequest, ReplyChunk } from '../../core/model.js';
 
 /** The answer is one more tool, so that every reply has the same shape. */
-export const ANSWER: ToolSchema = {
+const ANSWER: ToolSchema = {
   name: 'answer',
   description: 'Give your final reply to the user.',
   parameters: { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] },
@@ -18,18 +19,13 @@ export function promptTools(request: ChatRequest): ChatRequest {
     'Reply with one JSON tool call, {"name": ..., "arguments": {...}}, and you will get its result. The tools:',
     ...tools.map(describe),
   ];
-  return {
-    ...request,
-    system: `${manual.join('\n')}\n\n${request.system}`,
-    messages: flatten(request.messages),
-    tools: [],
-    format: callFormat(tools),
-  };
+  const system = `${manual.join('\n')}\n\n${request.system}`;
+  return { ...request, system, messages: flatten(request.messages), tools: [], format: callFormat(request.tools) };
 }
 
-/** The shape of a reply that is one valid call. */
+/** The shape of a reply that is one valid call, or the answer. */
 export function callFormat(tools: readonly ToolSchema[]): JsonSchema {
-  return { anyOf: tools.map(callSchema) };
+  return { anyOf: [...tools, ANSWER].map(callSchema) };
 }
 
 /** Reads such a reply, streaming an answer as it comes. Text that is no such call passes as it is. */
@@ -54,13 +50,10 @@ export async function* readPromptedReply(chunks: AsyncIterable<ReplyChunk>): Asy
 }
 
 function asCall(json: string): ReplyChunk {
-  try {
-    const { name, arguments: args } = JSON.parse(json);
-    if (name === ANSWER.name) return { type: 'text', text: String(args.text) };
-    if (typeof name === 'string' && args) return { type: 'call', call: { name, arguments: args } };
-  } catch {
-    // Some servers ignore the format.
-  }
+  const { name, arguments: args } = parseJson<{ name?: unknown; arguments?: Fields }>(json) ?? {};
+  if (name === ANSWER.name && args) return { type: 'text', text: String(args.text) };
+  if (typeof name === 'string' && args) return { type: 'call', call: { name, arguments: args } };
+  // Some servers ignore the format.
   return { type: 'text', text: json };
 }
 

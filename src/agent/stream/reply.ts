@@ -1,22 +1,11 @@
-import type { Emit } from '../../core/events.js';
+import { type Emit, warning } from '../../core/events.js';
 import { type ChatRequest, ModelError, type RawCall, type ReplyChunk, type Usage } from '../../core/model.js';
-import { budgetFor } from '../context/budget.js';
-import { bytesOf, looksTruncated } from '../context/meter.js';
+import type { Reply } from '../../core/reply.js';
+import { bytesOf, looksTruncated } from '../context/token-counter.js';
 import type { Conversation } from '../conversation.js';
-import { createMarkupFilter } from '../repair/markup-filter.js';
 import { promptTools, readPromptedReply } from './prompted-tools.js';
-import { stopRunaways } from './runaway.js';
 import { splitThinkTags } from './think-tags.js';
 import { Waiting } from './waiting.js';
-
-export interface Reply {
-  text: string;
-  thinking: string;
-  calls: RawCall[];
-  cutOff: boolean;
-  usage: Usage;
-  providerState?: unknown;
-}
 
 /** Sends one request and collects its reply, showing it through `emit` as it streams. */
 export async function streamReply(
@@ -25,9 +14,9 @@ export async function streamReply(
   emit: Emit,
   signal: AbortSignal,
 ): Promise<Reply> {
-  const { parts, pace } = conversation;
-  const waiting = new Waiting(emit, parts.model(), { kind: 'reading', ...pace.toRead(conversation.tokens(request)) });
-  const markup = parts.aids.has('text-calls') ? createMarkupFilter(request.tools) : undefined;
+  const { options, pace } = conversation;
+  const waiting = new Waiting(emit, options.model(), { kind: 'reading', ...pace.toRead(conversation.tokens(request)) });
+  const filters = options.extensions.flatMap((extension) => extension.filterText?.(request.tools) ?? []);
   const reply = { text: '', thinking: '', calls: [] as RawCall[] };
   try {
     for await (const chunk of chunksOf(conversation, request, signal)) {
@@ -41,7 +30,7 @@ export async function streamReply(
         emit(chunk);
       } else if (chunk.type === 'text') {
         reply.text += chunk.text;
-        const text = markup ? markup.push(chunk.text) : chunk.text;
+        const text = filters.reduce((shown, filter) => filter(shown), chunk.text);
         waiting.heard('answering');
         if (text) emit({ type: 'text', text });
       } else {
@@ -55,19 +44,20 @@ export async function streamReply(
   throw new ModelError('transient', 'The reply ended before it was complete.');
 }
 
-function chunksOf({ parts }: Conversation, request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyChunk> {
-  const model = parts.model();
-  const chunks = splitThinkTags(model.chat(model.can.tools ? request : promptTools(request), signal));
-  const guarded = parts.aids.has('runaway-guard') ? stopRunaways(chunks, budgetFor(model.window).thinking) : chunks;
-  return model.can.tools && !request.format ? guarded : readPromptedReply(guarded);
+function chunksOf({ options }: Conversation, request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyChunk> {
+  const model = options.model();
+  const sent = model.can.tools || request.tools.length === 0 ? request : promptTools(request);
+  let chunks: AsyncIterable<ReplyChunk> = splitThinkTags(model.chat(sent, signal));
+  for (const extension of options.extensions) chunks = extension.watchReply?.(chunks) ?? chunks;
+  return sent.format ? readPromptedReply(chunks) : chunks;
 }
 
-function takeCounts({ meter, pace, parts }: Conversation, request: ChatRequest, usage: Usage): void {
+function takeCounts({ counter, pace, options }: Conversation, request: ChatRequest, usage: Usage): void {
   const bytes = bytesOf(request);
-  if (parts.model().can.tools && looksTruncated(bytes, usage.inputTokens)) {
-    const text = `The server read only ${usage.inputTokens} of about ${meter.tokens(bytes)} tokens, so it may be cutting the conversation. Set --context to the window that it has loaded.`;
-    parts.emit({ type: 'notice', level: 'warning', text });
+  if (options.model().can.tools && looksTruncated(bytes, usage.inputTokens)) {
+    const text = `The server read only ${usage.inputTokens} of about ${counter.tokens(bytes)} tokens, so it may be cutting the conversation. Set ${options.controls.window} to the window that it has loaded.`;
+    options.emit(warning(text));
   }
-  meter.learn(bytes, usage.inputTokens);
+  counter.learn(bytes, usage.inputTokens);
   pace.measure(usage);
 }

@@ -3,7 +3,7 @@ import type { Activity, Emit } from '../../core/events.js';
 import type { Model } from '../../core/model.js';
 
 const POLL_MS = 400;
-/** Ollama sends nothing while a call is being written, so a silence this long is taken for that. */
+/** Some servers send nothing while a call is being written, so a silence this long is taken for that. */
 const CALL_SILENCE_MS = 2500;
 
 /** Says what a silent server is doing, from the start of a request to its end. */
@@ -40,7 +40,7 @@ export class Waiting {
   async #watchLoading(model: Model, reading: Extract<Activity, { kind: 'reading' }>): Promise<void> {
     const { signal } = this.#firstChunk;
     await sleep(POLL_MS, undefined, { signal });
-    while (model.isLoaded && !(await model.isLoaded(signal))) {
+    while (model.loaded && !(await model.loaded(signal))) {
       clearTimeout(this.#silence);
       this.#show({ kind: 'loading-model' });
       await sleep(POLL_MS, undefined, { signal });

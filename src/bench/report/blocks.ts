@@ -1,10 +1,10 @@
-import { count, formatDuration, formatWindow } from '../../core/text.js';
+import { count, formatDuration, formatMemory, formatWindow } from '../../core/text.js';
 import type { Estimate } from '../statistics.js';
 import type { Conditions } from '../store.js';
 import type { Difference, Report, Score, Standing } from './summary.js';
 
 /** A report's content, before it is laid out for a terminal or as Markdown. */
-export type Block =
+export type ReportBlock =
   | { kind: 'table'; rows: string[][] }
   | { kind: 'chart'; bars: { label: string; rate: Estimate }[] }
   | { kind: 'list'; items: string[] };
@@ -17,23 +17,23 @@ const whole = (value: number): string => Math.round(value).toLocaleString('en-US
 const signed = (share: number): string => `${Math.round(share * 100) > 0 ? '+' : ''}${Math.round(share * 100)}`;
 const shown = <T>(value: T | undefined, format: (value: T) => string) => (value === undefined ? NONE : format(value));
 
-export function reportBlocks(report: Report): Block[] {
+export function reportBlocks(report: Report): ReportBlock[] {
   const { contenders } = report;
   const has = (part: Part) => contenders.some((one) => one.score[part]);
   const parts = (has('open') && has('held_out') ? Object.keys(PARTS) : [has('open') ? 'all' : 'held_out']) as Part[];
   const bars = contenders.flatMap(({ name, score }) => (score.all ? [{ label: name, rate: score.all.rate }] : []));
-  const table = (corner: string, rows: Row[]): Block => ({
+  const table = (corner: string, rows: ReportRow[]): ReportBlock => ({
     kind: 'table',
-    rows: [[corner, (one) => one.name] as Row, ...rows].map(([label, cell]) => [label, ...contenders.map(cell)]),
+    rows: [[corner, (one) => one.name] as ReportRow, ...rows].map(([label, cell]) => [label, ...contenders.map(cell)]),
   });
-  const notes: Block = { kind: 'list', items: [...comparisons(contenders, parts), ...remarks(report)] };
+  const notes: ReportBlock = { kind: 'list', items: [...comparisons(contenders, parts), ...remarks(report)] };
   if (contenders.length === 0) return [notes];
   return [table('Task', taskRows(contenders)), table('', figureRows(parts)), { kind: 'chart', bars }, notes];
 }
 
-type Row = [label: string, cell: (standing: Standing) => string];
+type ReportRow = [label: string, cell: (standing: Standing) => string];
 
-function taskRows(contenders: Standing[]): Row[] {
+function taskRows(contenders: Standing[]): ReportRow[] {
   const heldOut = new Map(contenders.flatMap((one) => one.attempts).map((one) => [one.task, one.held_out]));
   return [...heldOut].map(([task, held]) => [
     held ? `${task} (held out)` : task,
@@ -41,10 +41,10 @@ function taskRows(contenders: Standing[]): Row[] {
   ]);
 }
 
-function figureRows(parts: Part[]): Row[] {
+function figureRows(parts: Part[]): ReportRow[] {
   const tokens = (one: Standing, value?: number) => shown(value, (n) => (one.tokens_estimated ? '~' : '') + whole(n));
   return [
-    ...parts.map((part): Row => [`Solved, ${PARTS[part]}`, (one) => shown(one.score[part], scoreText)]),
+    ...parts.map((part): ReportRow => [`Solved, ${PARTS[part]}`, (one) => shown(one.score[part], scoreText)]),
     ['Time per attempt', (one) => formatDuration(one.elapsed_ms / one.attempts.length)],
     ['Steps per attempt', (one) => (one.steps / one.attempts.length).toFixed(1)],
     ['Tokens in', (one) => tokens(one, one.input_tokens)],
@@ -53,8 +53,8 @@ function figureRows(parts: Part[]): Row[] {
     ['Reading, tokens/s', (one) => shown(one.read_tokens_per_second, whole)],
     ['Writing, tokens/s', (one) => shown(one.write_tokens_per_second, (speed) => speed.toFixed(1))],
     ['Tool errors', (one) => shown(one.tool_errors, whole)],
-    ['Slips mended', (one) => shown(one.mended, whole)],
-    ['Model memory', (one) => shown(one.memory_bytes, (bytes) => `${(bytes / 1024 ** 3).toFixed(1)} GiB`)],
+    ['Repairs', (one) => shown(one.mended, whole)],
+    ['Model memory', (one) => shown(one.memory_bytes, formatMemory)],
   ];
 }
 

@@ -1,7 +1,7 @@
-import stringWidth from 'string-width';
 import { oneLine } from '../../core/text.js';
+import { columns } from '../../terminal/layout.js';
 import type { Estimate } from '../statistics.js';
-import { type Block, reportBlocks } from './blocks.js';
+import { type ReportBlock, reportBlocks } from './blocks.js';
 import type { Report } from './summary.js';
 
 export type Format = 'text' | 'markdown' | 'json';
@@ -19,7 +19,7 @@ export function renderReport(report: Report, format: Format): string {
     .join('\n\n');
 }
 
-function asText(block: Block): string[] {
+function asText(block: ReportBlock): string[] {
   if (block.kind === 'list') return block.items.map(plain);
   if (block.kind === 'table') return columns(block.rows.map((row) => row.map(plain)));
   const rows = block.bars.map(({ label, rate }) => [
@@ -30,18 +30,12 @@ function asText(block: Block): string[] {
   return columns([...rows, ['', `${'0%'.padEnd(BAR_WIDTH - 2)}100%`, '']]);
 }
 
-function asMarkdown(block: Block): string[] {
+function asMarkdown(block: ReportBlock): string[] {
   if (block.kind === 'list') return block.items.map((item) => `- ${escaped(item)}`);
   // No name can end the fence, since each is followed by its bar.
   if (block.kind === 'chart') return ['```', ...asText(block), '```'];
   const [head = [], ...body] = block.rows.map((row) => row.map(escaped));
   return [head, head.map(() => '---'), ...body].map((row) => `| ${row.join(' | ')} |`);
-}
-
-function columns(rows: string[][]): string[] {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => stringWidth(row[column] ?? '')))) ?? [];
-  const padded = (cell: string, column: number) => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
-  return rows.map((row) => row.map(padded).join('  ').trimEnd());
 }
 
 /** Solid up to the interval, dense from there to the solve rate, and light to the interval's end. */

@@ -1,7 +1,7 @@
-import { type Estimate, pairedDifference, solveRate, sum, type Tally } from '../statistics.js';
-import type { Attempt, Conditions, Entrant, Run } from '../store.js';
+import { type Estimate, pairedDifference, type SolveCount, solveRate, sum } from '../statistics.js';
+import type { Attempt, BenchRun, Conditions, Entrant } from '../store.js';
 
-export interface Score extends Tally {
+export interface Score extends SolveCount {
   rate: Estimate;
 }
 
@@ -21,7 +21,7 @@ export interface Standing {
   score: ByPart<Score>;
   /** Against the first contender. */
   difference?: ByPart<Difference>;
-  tasks: Record<string, Tally>;
+  tasks: Record<string, SolveCount>;
   elapsed_ms: number;
   steps: number;
   input_tokens: number;
@@ -43,7 +43,7 @@ export interface Report {
   skipped: Record<string, string>;
 }
 
-export function summarise(runs: Run[]): Report {
+export function summarise(runs: BenchRun[]): Report {
   const entrants = runs
     .flatMap((run) =>
       run.contenders.map((one) => (runs.length > 1 ? { ...one, name: `${run.name}: ${one.name}` } : one)),
@@ -69,7 +69,7 @@ function standing({ name, conditions, read_tokens_per_second, attempts }: Entran
     conditions,
     score: byPart(attempts, score),
     difference: first && byPart(attempts, (part) => difference(part, first.attempts)),
-    tasks: Object.fromEntries(tallies(attempts, (one) => one.task)),
+    tasks: Object.fromEntries(solveCounts(attempts, (one) => one.task)),
     elapsed_ms: total((one) => one.elapsed_ms),
     steps: total((one) => one.steps),
     input_tokens,
@@ -101,15 +101,15 @@ function byPart<T>(attempts: Attempt[], figure: (part: Attempt[]) => T | undefin
 }
 
 function score(attempts: Attempt[]): Score {
-  const rate = solveRate([...tallies(attempts, (one) => one.task).values()]);
+  const rate = solveRate([...solveCounts(attempts, (one) => one.task).values()]);
   return { solved: attempts.filter((one) => one.solved).length, attempts: attempts.length, rate };
 }
 
 /** Pairs only what is the same task to the byte. */
 function difference(ours: Attempt[], theirs: Attempt[]): Difference | undefined {
   const identity = (one: Attempt) => `${one.task}@${one.task_version}`;
-  const others = tallies(theirs, identity);
-  const differences = [...tallies(ours, identity)].flatMap(([task, { solved, attempts }]) => {
+  const others = solveCounts(theirs, identity);
+  const differences = [...solveCounts(ours, identity)].flatMap(([task, { solved, attempts }]) => {
     const other = others.get(task);
     return other ? [solved / attempts - other.solved / other.attempts] : [];
   });
@@ -118,8 +118,8 @@ function difference(ours: Attempt[], theirs: Attempt[]): Difference | undefined 
   return { ...estimate, tasks: differences.length, within_noise: estimate.low <= 0 && estimate.high >= 0 };
 }
 
-function tallies(attempts: Attempt[], keyOf: (attempt: Attempt) => string): Map<string, Tally> {
-  const byKey = new Map<string, Tally>();
+function solveCounts(attempts: Attempt[], keyOf: (attempt: Attempt) => string): Map<string, SolveCount> {
+  const byKey = new Map<string, SolveCount>();
   for (const attempt of attempts) {
     const { solved = 0, attempts: tried = 0 } = byKey.get(keyOf(attempt)) ?? {};
     byKey.set(keyOf(attempt), { solved: solved + Number(attempt.solved), attempts: tried + 1 });

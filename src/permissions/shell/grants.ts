@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
+import type { Places } from '../../core/disk.js';
 import { type Command, textsOf } from '../../shell/command.js';
-import type { Places } from '../policy.js';
 
 /**
  * Commands for which "always" covers any arguments inside the project. None of them deletes, overwrites, installs, or

@@ -59,12 +59,12 @@ export function lex(markdown: string): Token[] {
   return Lexer.lex(markdown, { gfm: true });
 }
 
-interface Cut {
+interface TextSplit {
   head: string;
   tail: string;
 }
 
-function cutList(token: Token, text: string): Cut | undefined {
+function cutList(token: Token, text: string): TextSplit | undefined {
   const items = token.type === 'list' ? (token as Tokens.List).items : [];
   const at = items.length > 1 ? text.lastIndexOf((items.at(-1) as Token).raw.trimEnd()) : -1;
   return at > 0 ? { head: text.slice(0, at), tail: text.slice(at) } : undefined;
@@ -72,7 +72,7 @@ function cutList(token: Token, text: string): Cut | undefined {
 
 const OPENING_FENCE = /^\s*(`{3,}|~{3,}).*\n/;
 
-function cutCode(token: Token, text: string): Cut | undefined {
+function cutCode(token: Token, text: string): TextSplit | undefined {
   const [opening, fence = ''] = (token.type === 'code' && OPENING_FENCE.exec(text)) || [];
   if (!opening) return undefined;
   const lines = text.slice(opening.length, -1).split('\n');

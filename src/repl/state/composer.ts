@@ -19,7 +19,7 @@ export interface Composed {
   submitted?: string;
 }
 
-interface Context {
+interface KeyContext {
   sources: Sources;
   /** The columns that the draft wraps at. */
   width: number;
@@ -44,7 +44,7 @@ export function withMenu(composer: Composer, sources: Sources): Composer {
   return { ...composer, menu: word && items.length > 0 ? { word, items, selected: 0 } : undefined };
 }
 
-export function compose(composer: Composer, key: Key, context: Context): Composed {
+export function compose(composer: Composer, key: Key, context: KeyContext): Composed {
   if (composer.search) return pressInSearch(composer, composer.search.query, key, context);
   const handled = pressInMenu(composer, key);
   if (handled) return handled;
@@ -104,7 +104,7 @@ function recall(composer: Composer, index: number): Composer {
   return index === history.length ? { editor: draft, history } : composer;
 }
 
-function pressInSearch(composer: Composer, query: string, key: Key, context: Context): Composed {
+function pressInSearch(composer: Composer, query: string, key: Key, context: KeyContext): Composed {
   const { history, recalled } = composer;
   if (key.text) return { composer: find(composer, query + key.text, history.length) };
   if (key.name === 'backspace') return { composer: find(composer, [...query].slice(0, -1).join(''), history.length) };

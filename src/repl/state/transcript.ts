@@ -29,7 +29,7 @@ export interface Transcript {
   showThinking: boolean;
 }
 
-interface Step {
+interface TranscriptUpdate {
   transcript: Transcript;
   items: Item[];
 }
@@ -42,8 +42,8 @@ export function newTranscript(showThinking: boolean): Transcript {
   return { ...AT_REST, activity: { kind: 'idle' }, since: 0, showThinking };
 }
 
-export function advance(transcript: Transcript, event: AgentEvent, now: number): Step {
-  const step = (change: Partial<Transcript>, items: Item[] = []): Step => ({
+export function advance(transcript: Transcript, event: AgentEvent, now: number): TranscriptUpdate {
+  const step = (change: Partial<Transcript>, items: Item[] = []): TranscriptUpdate => ({
     transcript: { ...transcript, ...change },
     items,
   });

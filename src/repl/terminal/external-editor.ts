@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { UserError } from '../../core/errors.js';
 
 /** Opens a text in the user's editor. It blocks, so that lcode neither draws nor reads keys meanwhile. */
@@ -11,8 +11,8 @@ export function editExternally(text: string): string {
   const file = join(folder, 'prompt.md');
   try {
     writeFileSync(file, text);
-    const { status } = spawnSync('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit' });
-    if (status !== 0) throw new UserError(`The editor (${editor}) failed, so the draft is as it was. Check $EDITOR.`);
+    const { failed } = execaSync('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit', reject: false });
+    if (failed) throw new UserError(`The editor (${editor}) failed, so the draft is as it was. Check $EDITOR.`);
     return new TextDecoder().decode(readFileSync(file)).trimEnd();
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,4 +1,5 @@
 import { diffWordsWithSpace, parsePatch, type StructuredPatch, type StructuredPatchHunk } from 'diff';
+import { attempt } from '../../core/errors.js';
 import { fold, reveal } from './lines.js';
 import { style } from './style.js';
 
@@ -19,7 +20,8 @@ export function drawDiff(diff: string, width: number, { names = true } = {}): st
   return diff
     .split(/^(?=diff --git )/m)
     .flatMap((section) => {
-      const files = parse(section).filter(({ hunks }) => hunks.length > 0);
+      // A diff that was cut short is shown as text.
+      const files = (attempt(() => parsePatch(section)) ?? []).filter(({ hunks }) => hunks.length > 0);
       if (files.length === 0) return ['', ...plain(section.trimEnd())];
       const notes = section.split('\n', 6).filter((line) => FILE_NOTE.test(line) && !line.endsWith('file mode 100644'));
       return files.flatMap((file) => [
@@ -29,15 +31,6 @@ export function drawDiff(diff: string, width: number, { names = true } = {}): st
       ]);
     })
     .slice(1);
-}
-
-function parse(diff: string): StructuredPatch[] {
-  try {
-    return parsePatch(diff);
-  } catch {
-    // A diff that was cut short is shown as text.
-    return [];
-  }
 }
 
 function nameOf({ oldFileName = '', newFileName = '' }: StructuredPatch): string {

@@ -1,5 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { execaSync } from 'execa';
+import { PLAIN } from '../../core/processes.js';
 import { oneLine } from '../../core/text.js';
+import { runGit } from '../git.js';
 
 /** What a sandbox lets its commands reach. Paths are absolute; the innermost one that holds a file decides. */
 export interface Confinement {
@@ -30,14 +32,14 @@ export function inOrder(mounts: Record<Mount['access'], string[]>): Mount[] {
 
 /** Runs a program to its end, and gives its complaint if it fails. */
 export function failureOf(file: string, args: string[], env: NodeJS.ProcessEnv): string | undefined {
-  const { error, status, stderr } = spawnSync(file, args, { env, encoding: 'utf8', timeout: 60_000 });
-  if (error) return `${file} ${'code' in error && error.code === 'ENOENT' ? 'is not installed' : error.message}`;
-  return status === 0 ? undefined : oneLine(stderr, 300) || `${file} ended with status ${status}`;
+  const { failed, code, stderr, shortMessage } = execaSync(file, args, { ...PLAIN, env, timeout: 60_000 });
+  if (code === 'ENOENT') return `${file} is not installed`;
+  return failed ? oneLine(stderr || (shortMessage ?? ''), 300) : undefined;
 }
 
 /** The user's git settings stay outside, as they can hold tokens, so a commit gets its author from these. */
 export function gitIdentity(root: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const settings = spawnSync('git', ['config', '--get-regexp', '^user\\.(name|email)$'], { cwd: root, env });
+  const settings = runGit(['config', '--get-regexp', '^user\\.(name|email)$'], { cwd: root, env });
   return Object.fromEntries(
     [...String(settings.stdout).matchAll(/^user\.(name|email) (.+)$/gm)].flatMap(([, key = '', value]) =>
       ['AUTHOR', 'COMMITTER'].map((role) => [`GIT_${role}_${key.toUpperCase()}`, value]),

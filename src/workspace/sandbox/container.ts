@@ -1,14 +1,16 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
+import { execaSync } from 'execa';
 import { UserError } from '../../core/errors.js';
+import { PLAIN } from '../../core/processes.js';
 import type { Sandbox } from '../../core/sandbox.js';
 import { isUnder, kindOf, withPathOutside } from '../disk.js';
 import { type Confinement, failureOf, gitIdentity, inOrder, type Mount, scratchVariables } from './confinement.js';
 import { type GuardedFiles, guardFiles, makeSettingsFolder } from './guarded-files.js';
 
-type Engine = 'podman' | 'docker';
+type ContainerTool = 'podman' | 'docker';
 
 /** The image has its own PATH. Of our variables it gets what keeps a command from waiting or colouring. */
 const PASSED =
@@ -92,7 +94,7 @@ export async function openContainer(confinement: Confinement, image?: string): P
   };
 }
 
-function runArguments(engine: Engine, name: string, confinement: Confinement, guarded: GuardedFiles): string[] {
+function runArguments(engine: ContainerTool, name: string, confinement: Confinement, guarded: GuardedFiles): string[] {
   const { root, writable = [], readable = [], hidden = [], network, env } = confinement;
   const shown = [root, ...writable, ...readable];
   const mounts = inOrder({
@@ -113,16 +115,16 @@ function runArguments(engine: Engine, name: string, confinement: Confinement, gu
 }
 
 /** Has new files belong to the user. */
-function userArguments(engine: Engine, env: NodeJS.ProcessEnv): string[] {
+function userArguments(engine: ContainerTool, env: NodeJS.ProcessEnv): string[] {
   const [uid, gid] = [process.getuid?.(), process.getgid?.()];
   if (engine === 'podman' && uid) return ['--userns', 'keep-id'];
   const options =
-    engine === 'docker' && spawnSync(engine, ['info', '--format', '{{.SecurityOptions}}'], { env }).stdout;
+    engine === 'docker' && execaSync(engine, ['info', '--format', '{{.SecurityOptions}}'], { ...PLAIN, env }).stdout;
   return ['--user', !uid || String(options).includes('rootless') ? '0:0' : `${uid}:${gid}`];
 }
 
 /** The engines read this as a line of CSV. */
-function mountOption(engine: Engine, { path, access }: Mount): string {
+function mountOption(engine: ContainerTool, { path, access }: Mount): string {
   const empty = ['type=tmpfs', ...(engine === 'podman' ? ['notmpcopyup'] : [])];
   const fields = [...(access === 'none' ? empty : ['type=bind', `source=${path}`]), `target=${path}`];
   return [...fields, ...(access === 'write' ? [] : ['readonly'])]

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { budgetFor, outputChars } from '../../../src/agent/context/budget.js';
-import { bytesOf } from '../../../src/agent/context/meter.js';
+import { limitsFor, outputChars } from '../../../src/agent/context/limits.js';
+import { bytesOf } from '../../../src/agent/context/token-counter.js';
 import { ModelError } from '../../../src/core/model.js';
-import { call, done, expectEachExtendsTheLast, expectWellFormed, harness, say } from '../harness.js';
+import { call, done, expectEachExtendsTheLast, expectWellFormed, harness, say } from '../../support/agent.js';
 
 const TASK = 'Add a test, and leave lib/ alone.';
 const prose = (seed, length) =>
@@ -126,6 +126,6 @@ test('a count far below the estimate is a warning, and is not believed', async (
 });
 
 test('reserves and output scale with the window', () => {
-  expect([4096, 8192, 32768].map((window) => budgetFor(window).compactAt)).toEqual([3072, 6963, 27852]);
+  expect([4096, 8192, 32768].map((window) => limitsFor(window).compactAt)).toEqual([3072, 6963, 27852]);
   expect([8192, 262144].map((window) => outputChars(window, 1 / 4, 1))).toEqual([6553, 30_000]);
 });

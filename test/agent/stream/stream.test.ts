@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Pace } from '../../../src/agent/stream/pace.js';
 import { Waiting } from '../../../src/agent/stream/waiting.js';
-import { harness, say } from '../harness.js';
+import { harness, say } from '../../support/agent.js';
 
 describe.each([1, 1000])('in pieces of %i', (pieceLength) => {
   test.each([
@@ -14,14 +14,6 @@ describe.each([1, 1000])('in pieces of %i', (pieceLength) => {
     const h = harness([say(text)], { pieceLength });
     expect((await h.ask()).text).toBe(answer);
     expect(h.entries.find(({ type }) => type === 'reply').thinking).toBe(thinking);
-  });
-
-  test('a long table is not taken for repetition', async () => {
-    const text = Array.from(
-      { length: 300 },
-      (_, i) => `| row ${i} | unchanged, as in the earlier release of it | yes |`,
-    ).join('\n');
-    expect(await harness([say(text)], { pieceLength }).ask()).toMatchObject({ text, steps: 1 });
   });
 });
 
@@ -46,7 +38,7 @@ describe('a model with no tool support', () => {
   test('streams any answer as plain text', async () => {
     await fc.assert(
       fc.asyncProperty(fc.string({ unit: 'binary' }), async (middle) => {
-        const h = harness([answer(`A${middle}z`)], { model, without: ['text-calls'] });
+        const h = harness([answer(`A${middle}z`)], { model });
         expect([(await h.ask()).text, h.shown()]).toEqual([`A${middle}z`, `A${middle}z`]);
       }),
     );
@@ -63,7 +55,7 @@ describe('waiting', () => {
   test('says when the model is loading, and then reads', async () => {
     const kinds = [];
     const answers = [false, true];
-    const model = { isLoaded: async () => answers.shift() };
+    const model = { loaded: async () => answers.shift() };
     const waiting = new Waiting(({ activity }) => kinds.push(activity.kind), model, { kind: 'reading', tokens: 9 });
     await expect.poll(() => kinds).toEqual(['reading', 'loading-model', 'reading']);
     waiting.end();

@@ -1,0 +1,18 @@
+import type { Emit } from '../core/events.js';
+import type { Extension } from '../core/extension.js';
+import type { Model } from '../core/model.js';
+import type { Permissions } from '../core/permission.js';
+
+/** The agent reaches the machine through these alone. */
+export interface AgentOptions {
+  model(): Model;
+  think(): boolean;
+  permissions: Permissions;
+  extensions: readonly Extension[];
+  emit: Emit;
+  maxSteps: number;
+  /** Cuts a tool's text to size. */
+  fitOutput(text: string, maxChars: number): Promise<string>;
+  /** How the user changes the window and the limit of steps, and lists smaller models. For messages. */
+  controls: Record<'window' | 'maxSteps' | 'models', string>;
+}

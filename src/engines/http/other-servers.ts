@@ -1,0 +1,30 @@
+import { json } from 'node:stream/consumers';
+import * as z from 'zod';
+import { oneLine } from '../../core/text.js';
+import { send } from '../../net/send.js';
+import { canChat } from './listing.js';
+
+/** LM Studio's and llama.cpp's. */
+const USUAL_PORTS = '1234,8080';
+const ANSWER_TIMEOUT_MS = 1000;
+const MAKERS = new Map(Object.entries({ organization_owner: 'LM Studio', llamacpp: 'llama.cpp' }));
+const listSchema = z.object({ data: z.array(z.object({ id: z.string(), owned_by: z.string().optional() })) });
+
+export interface OtherServer {
+  name: string;
+  baseUrl: string;
+  model: string;
+}
+
+/** OpenAI-compatible servers on this machine that have a model to talk to. */
+export async function findOtherServers(env: NodeJS.ProcessEnv): Promise<OtherServer[]> {
+  const ports = (env.LCODE_SERVER_PORTS ?? USUAL_PORTS).match(/\d+/g) ?? [];
+  const found = await Promise.all(ports.map((port) => ask(`http://127.0.0.1:${port}/v1`).catch(() => undefined)));
+  return found.filter((server) => server !== undefined);
+}
+
+async function ask(baseUrl: string): Promise<OtherServer | undefined> {
+  const response = await send(`${baseUrl}/models`, { signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) });
+  const model = listSchema.parse(await json(response)).data.find((it) => canChat(it) && it.id === oneLine(it.id, 500));
+  return model && { name: MAKERS.get(model.owned_by ?? '') ?? 'An OpenAI-compatible server', baseUrl, model: model.id };
+}

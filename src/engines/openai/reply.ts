@@ -1,0 +1,80 @@
+import { ModelError, type ReplyChunk, type Usage } from '../../core/model.js';
+import { CallAssembler, type CallFragment } from './call-assembler.js';
+import type { ReasoningState } from './wire.js';
+
+interface OpenAiUsage {
+  prompt_tokens?: number;
+  completion_tokens?: number;
+}
+
+interface Detail {
+  type?: string;
+  index?: number;
+  text?: string;
+  summary?: string;
+}
+
+interface Delta {
+  content?: string | null;
+  refusal?: string | null;
+  reasoning?: string | null;
+  reasoning_content?: string | null;
+  reasoning_details?: Detail[] | null;
+  tool_calls?: CallFragment[] | null;
+}
+
+export interface StreamChunk {
+  choices?: { delta?: Delta | null; finish_reason?: string | null; usage?: OpenAiUsage | null }[] | null;
+  usage?: OpenAiUsage | null;
+  /** llama.cpp's. */
+  timings?: { prompt_ms?: number; predicted_ms?: number };
+}
+
+/** Reads to the end of the stream, since usage follows the finish. Gives no `end` if the reply was not finished. */
+export async function* readReply(stream: AsyncIterable<StreamChunk>): AsyncGenerator<ReplyChunk> {
+  const assembler = new CallAssembler();
+  const usage: Usage = { inputTokens: 0, outputTokens: 0, readMs: 0, writeMs: 0 };
+  const state: ReasoningState = {};
+  let finish: string | undefined;
+  for await (const { choices, timings, usage: reported } of stream) {
+    const choice = choices?.[0];
+    const counts = reported ?? choice?.usage;
+    usage.inputTokens = counts?.prompt_tokens || usage.inputTokens;
+    usage.outputTokens = counts?.completion_tokens || usage.outputTokens;
+    usage.readMs = timings?.prompt_ms || usage.readMs;
+    usage.writeMs = timings?.predicted_ms || usage.writeMs;
+    finish = choice?.finish_reason || finish;
+    const delta = choice?.delta ?? {};
+    yield* readReasoning(delta, state);
+    const text = delta.content || delta.refusal;
+    if (typeof text === 'string' && text) yield { type: 'text', text };
+    for (const fragment of delta.tool_calls ?? []) if (assembler.add(fragment)) yield { type: 'call-started' };
+  }
+  if (!finish || ['error', 'abort', 'insufficient_system_resource'].includes(finish)) return;
+  if (finish === 'content_filter') throw new ModelError('fatal', "The server's content filter stopped the reply.");
+  for (const call of assembler.calls()) yield { type: 'call', call };
+  const providerState = Object.keys(state).length ? state : undefined;
+  yield { type: 'end', reason: /^(model_)?length$/.test(finish) ? 'length' : 'stop', usage, providerState };
+}
+
+function* readReasoning(delta: Delta, state: ReasoningState): Generator<ReplyChunk> {
+  for (const detail of delta.reasoning_details ?? []) addDetail(state, detail);
+  // Some servers fill both fields with the same text.
+  const field = delta.reasoning_content ? 'reasoning_content' : 'reasoning';
+  const text = delta[field];
+  if (!text) return;
+  state.reasoningField = field;
+  yield { type: 'thinking', text };
+}
+
+/** Text arrives in pieces and its signature last; they are valid only as one block. */
+function addDetail(state: ReasoningState, detail: Detail): void {
+  state.reasoningDetails ??= [];
+  const last: Detail | undefined = state.reasoningDetails.at(-1);
+  const key = ({ 'reasoning.text': 'text', 'reasoning.summary': 'summary' } as const)[String(detail.type)];
+  if (last && key && last.type === detail.type && last.index === detail.index) {
+    Object.assign(last, detail, { [key]: (last[key] ?? '') + (detail[key] ?? '') });
+  } else {
+    state.reasoningDetails.push(detail);
+  }
+}

@@ -1,0 +1,62 @@
+// Arguments from other agents' tools that mean something, and so must be translated rather than dropped.
+import type { Fields } from '../../core/fields.js';
+import { bareName, squash } from './tool-names.js';
+
+const EDITOR_COMMANDS = new Map(Object.entries({ view: 'read_file', create: 'write_file', str_replace: 'edit_file' }));
+
+/** The tool that a call means where its arguments decide that. */
+export function nameByArguments(name: string, args: Fields): string {
+  const spelling = squash(bareName(name));
+  if (/^(strreplace(editor|basededittool)|(text|file)editor)$/.test(spelling)) {
+    return EDITOR_COMMANDS.get(textOf(args.command)) ?? name;
+  }
+  return name;
+}
+
+/** Translates the arguments of a built-in tool, or gives nothing if they ask for what the tool would not do. */
+export function translateArguments(tool: string, args: Fields): Fields | undefined {
+  if (tool === 'bash') return forBash(args);
+  if (tool === 'read_file') return forRead(args);
+  if (tool === 'glob' && Object.keys(args).every((key) => key === 'path')) return { ...args, pattern: '*' };
+  // Dropping the flag would replace the file with what was to be added to it.
+  if (tool === 'write_file' && (/^true$/i.test(textOf(args.append)) || /^a(ppend|\+)?$/i.test(textOf(args.mode)))) {
+    return undefined;
+  }
+  return args;
+}
+
+function forBash(args: Fields): Fields {
+  const folder = args.cwd ?? args.workdir ?? args.working_directory ?? args.directory ?? args.dir_path;
+  const command = Array.isArray(args.command) ? lineOf(args.command.map(textOf)) : args.command;
+  const timeout = args.timeout ?? (Math.ceil(Number(textOf(args.timeout_ms)) / 1000) || undefined);
+  if (typeof command !== 'string') return args;
+  const isElsewhere = typeof folder === 'string' && !['', '.', './'].includes(folder);
+  // With a plain `&&`, the later parts of a list would still run here if the folder were missing.
+  const body = /[;\n|&]/.test(command.replaceAll('&&', '')) ? `{ ${command}\n}` : command;
+  return { ...args, command: isElsewhere ? `cd ${quote(folder)} && ${body}` : command, timeout };
+}
+
+/** The shell line for a list of words. A list of whole commands is not one, and stays as it is. */
+function lineOf(words: string[]): string | string[] {
+  const [program = '', flag = '', script] = words;
+  if (words.length === 1) return program;
+  if (words.length === 3 && /(^|\/)(ba|z)?sh$/.test(program) && /^-l?c$/.test(flag)) return script ?? '';
+  return /\s/.test(program) ? words : words.map(quote).join(' ');
+}
+
+function quote(word: string): string {
+  return /^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function forRead(args: Fields): Fields {
+  const range = Array.isArray(args.view_range) ? args.view_range : [];
+  const offset = args.offset ?? range[0];
+  const last = args.end_line ?? args.line_end ?? args.endLine ?? range[1];
+  const count = Number(textOf(last)) - Number(textOf(offset ?? 1)) + 1;
+  return { ...args, offset, limit: args.limit ?? (count > 0 ? count : undefined) };
+}
+
+/** Unlike `String`, safe on an object with a key named `toString`. */
+function textOf(value: unknown): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}

@@ -1,0 +1,27 @@
+import type { Extension } from '../../core/extension.js';
+import { MalformedReply } from '../../core/reply.js';
+import { findTextCalls, hasBrokenCall } from './find.js';
+import { createMarkupFilter } from './markup-filter.js';
+
+/** All that a server's parser leaves of a call in the wrong tags. Kept, it teaches the model to write it again. */
+const STRAY_TAG = /^\s*<\/?tool_\w+>\s*$/;
+
+/** Turns a call that was written as text into a proper one, and keeps its markup off the screen. */
+export function textCalls(): Extension {
+  return {
+    filterText: (tools) => createMarkupFilter(tools).push,
+    onRequest: (run) => ({
+      onReply(reply) {
+        const { tools } = run.conversation;
+        if (reply.calls.length > 0 && !reply.cutOff) return STRAY_TAG.test(reply.text) ? { ...reply, text: '' } : reply;
+        const found = findTextCalls(reply, tools);
+        if (found && !reply.cutOff) {
+          for (const _ of found.calls) run.repaired('text-calls');
+          return { ...reply, ...found };
+        }
+        if (!reply.text.trim() || !(found || hasBrokenCall(reply.text, tools))) return reply;
+        throw new MalformedReply(reply.cutOff ? 'cut-off' : 'bad-call');
+      },
+    }),
+  };
+}

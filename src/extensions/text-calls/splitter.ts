@@ -1,0 +1,75 @@
+import type { ToolSchema } from '../../core/conversation.js';
+import type { RawCall } from '../../core/model.js';
+import { Cursor } from '../aliases/cursor.js';
+import { MarkdownPlace } from './markdown-place.js';
+import type { Reading, Syntax } from './syntax.js';
+import { gemma, harmony, mistral } from './syntaxes/control-tokens.js';
+import { fenced } from './syntaxes/fenced.js';
+import { json } from './syntaxes/json.js';
+import { named } from './syntaxes/named.js';
+import { pythonList } from './syntaxes/python.js';
+import { tagged } from './syntaxes/tagged.js';
+import { inventedResult, wrappers } from './syntaxes/wrappers.js';
+import { invoke, qwenXml } from './syntaxes/xml.js';
+
+const UNFENCED = [tagged, qwenXml, invoke, gemma, mistral, harmony, wrappers, json, pythonList, named];
+const SYNTAXES = [inventedResult, ...UNFENCED, fenced((cursor, tools) => readAny(UNFENCED, cursor, tools).reading)];
+const MID_LINE = SYNTAXES.filter((syntax) => !syntax.startsLine);
+/** No call starts inside a word or with white space. */
+const STRIDE = /[\p{L}\p{N}_]+|\s+|./suy;
+
+export interface Markup {
+  kind: 'markup';
+  text: string;
+  calls: RawCall[] | 'broken';
+  marked: boolean;
+}
+
+export type Piece = { kind: 'prose'; text: string } | Markup;
+
+/** Splits a reply into prose and call markup, in one go or as it streams. */
+export class Splitter {
+  private readonly place = new MarkdownPlace();
+
+  constructor(private readonly tools: readonly ToolSchema[]) {}
+
+  /** Unless the text is complete, what cannot be judged yet comes back as `rest`, to start the next text with. */
+  split(text: string, isComplete: boolean): { pieces: Piece[]; rest: string } {
+    const pieces: Piece[] = [];
+    let at = 0;
+    while (at < text.length) {
+      const cursor = new Cursor(text, at);
+      const { reading, marked } = readAny(this.syntaxesHere(text.charAt(at)), cursor, this.tools);
+      if (cursor.hitEnd && !isComplete) break;
+      if (cursor.at === at) cursor.run(STRIDE);
+      const part = text.slice(at, cursor.at);
+      at = cursor.at;
+      // Backticks in a call's arguments are not Markdown, but a line break after it still starts a line.
+      this.place.pass(Array.isArray(reading) ? part.slice(part.trimEnd().length) : part);
+      const last = pieces.at(-1);
+      if (reading) pieces.push({ kind: 'markup', text: part, calls: reading, marked });
+      else if (last?.kind === 'prose') last.text += part;
+      else pieces.push({ kind: 'prose', text: part });
+    }
+    return { pieces, rest: text.slice(at) };
+  }
+
+  private syntaxesHere(char: string): Syntax[] {
+    if (this.place.isQuoted || !char.trim()) return [];
+    return this.place.startsLine ? SYNTAXES : MID_LINE;
+  }
+}
+
+/** The first syntax that moves the cursor owns the text that it passed, so that none is read twice. */
+function readAny(
+  syntaxes: Syntax[],
+  cursor: Cursor,
+  tools: readonly ToolSchema[],
+): { reading: Reading; marked: boolean } {
+  const start = cursor.at;
+  for (const { read, marked } of syntaxes) {
+    const reading = read(cursor, tools);
+    if (cursor.at > start) return { reading, marked };
+  }
+  return { reading: undefined, marked: false };
+}

@@ -1,0 +1,25 @@
+// Tokens that stand around calls and say nothing themselves, so that a missing or stray one does no harm.
+import type { Syntax } from '../syntax.js';
+import { INVOKE_PREFIXES } from './xml.js';
+
+const ELEMENTS = [
+  ...INVOKE_PREFIXES.flatMap((prefix) => [`${prefix}tool_calls`, `${prefix}function_calls`]),
+  'minimax:tool_call',
+  'tools',
+];
+const TOKENS = [
+  ...ELEMENTS.flatMap((name) => [`<${name}>`, `</${name}>`]),
+  ...['</tool_call>', '</function>', '<|tool_response>', '<|call|>', '<|end|>', '<|eom_id|>', '<|im_end|>'],
+];
+
+export const wrappers: Syntax = {
+  marked: false,
+  read: (cursor) => (cursor.eat(...TOKENS) ? [] : undefined),
+};
+
+/** A result that the model made up. Whatever follows was built on it, so it ends the reply as a broken call does. */
+export const inventedResult: Syntax = {
+  marked: true,
+  startsLine: true,
+  read: (cursor) => (cursor.eat('<tool_response>', '<tool_result>', '[TOOL_RESULTS]') ? 'broken' : undefined),
+};

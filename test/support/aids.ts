@@ -1,0 +1,25 @@
+import { AIDS } from '../../src/extensions/index.js';
+import { harness } from './agent.js';
+import { tempFolder } from './folders.js';
+
+/** Those that need no files. */
+export const CONVERSATION_AIDS = [
+  'text-calls',
+  'aliases',
+  'strict-retry',
+  'nudges',
+  'runaway-guard',
+  'loop-guard',
+  'auto-test',
+  'warm-up',
+];
+
+/** The kernel's `harness`, with the aids. */
+export function withAids(replies, { without = [], testCommand, ...options } = {}) {
+  const config = { project: tempFolder(), settings: { test_command: testCommand } };
+  const names = CONVERSATION_AIDS.filter((name) => !without.includes(name));
+  return harness(replies, {
+    ...options,
+    extensions: (model) => names.map((name) => AIDS[name]({ config, model: () => model })),
+  });
+}
