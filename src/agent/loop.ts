@@ -5,12 +5,13 @@ import type { Advice, MadeCall, Note, Run, RunHooks } from '../core/extension.js
 import { type ChatRequest, ModelError } from '../core/model.js';
 import { MalformedReply, type Reply } from '../core/reply.js';
 import { count } from '../core/text.js';
+import type { Tool } from '../core/tool.js';
 import { Answers } from './answers.js';
 import { outputChars } from './context/limits.js';
 import type { Conversation } from './conversation.js';
 import { nextReply } from './next-reply.js';
 import { entryOf, newCallId } from './reply-entry.js';
-import { runCall } from './run-call.js';
+import { type CallContext, runCall } from './run-call.js';
 import type { RunStats, Stop } from './stats.js';
 import { streamReply } from './stream/reply.js';
 
@@ -21,6 +22,7 @@ const MAX_MALFORMED = 3;
 export class Loop implements Run {
   readonly #answers = new Answers();
   #hooks: RunHooks[] = [];
+  #hasTakenInput = false;
   /** The malformed replies since the last good one. */
   #malformed: MalformedReply[] = [];
 
@@ -37,11 +39,16 @@ export class Loop implements Run {
     return this.stats.calls;
   }
 
+  get isAmended(): boolean {
+    return this.#hasTakenInput || this.queue.length > 0;
+  }
+
   async run(ready: () => Promise<void>): Promise<Stop> {
     const { extensions, maxSteps, controls } = this.conversation.options;
     this.#hooks = extensions.flatMap((extension) => extension.onRequest?.(this) ?? []);
     this.conversation.record(this.request);
     try {
+      for (const hooks of this.#hooks) await hooks.onStart?.();
       await ready();
       while (this.stats.steps < maxSteps) {
         this.stats.steps++;
@@ -60,8 +67,10 @@ export class Loop implements Run {
     this.conversation.record({ type: 'note', from: 'lcode', ...note });
   }
 
-  async call(name: string, args: Record<string, unknown>): Promise<ResultEntry> {
-    return (await this.#runCall({ id: newCallId(), name, arguments: args }, 1)).result;
+  async call(tool: string | Tool, args: Record<string, unknown>): Promise<ResultEntry> {
+    const [name, tools] = typeof tool === 'string' ? [tool, this.conversation.tools] : [tool.name, [tool]];
+    const hooks = this.#hooks.map(({ beforeRun }) => ({ beforeRun }));
+    return (await this.#runCall({ id: newCallId(), name, arguments: args }, 1, { tools, hooks })).result;
   }
 
   async ask(request: ChatRequest): Promise<Reply> {
@@ -89,7 +98,7 @@ export class Loop implements Run {
 
     const made: MadeCall[] = [];
     for (const [index, call] of entry.calls.entries())
-      made.push(await this.#runCall(call, entry.calls.length, reply.calls[index]?.fault));
+      made.push(await this.#runCall(call, entry.calls.length, { fault: reply.calls[index]?.fault }));
     for (const hooks of this.#hooks) {
       const stop = this.#follow(await hooks.afterCalls?.(made));
       if (stop) return stop;
@@ -106,6 +115,7 @@ export class Loop implements Run {
       // The plan and the earlier answer were made without it.
       plan = undefined;
       this.#answers.forget();
+      this.#hasTakenInput = true;
     }
     if (plan?.call) return { text: '', thinking: '', calls: [plan.call] };
     try {
@@ -166,17 +176,22 @@ export class Loop implements Run {
   #follow(advice: Advice | undefined): Stop | undefined {
     if (!advice) return undefined;
     if ('stuck' in advice) return { status: 'stuck', reason: advice.stuck };
+    if ('answer' in advice) {
+      this.conversation.options.emit({ type: 'text', text: advice.answer });
+      this.conversation.record({ type: 'reply', text: advice.answer, calls: [] });
+      return { status: 'done', text: advice.answer };
+    }
     const { problem, text, attachments } = advice;
     if (problem) this.conversation.options.emit(info(`Asking the model again: ${problem}.`));
     this.tell({ text, attachments });
     return undefined;
   }
 
-  async #runCall(call: ToolCall, callsInReply: number, fault?: string): Promise<MadeCall> {
+  async #runCall(call: ToolCall, callsInReply: number, own: Partial<CallContext>): Promise<MadeCall> {
     const { conversation, signal } = this;
     const { tools, counter, options } = conversation;
     const maxChars = outputChars(options.model().window, counter.tokensPerByte, callsInReply);
-    const context = { options, hooks: this.#hooks, tools, maxChars, fault, signal };
+    const context = { options, hooks: this.#hooks, tools, maxChars, signal, ...own };
     const { repairs = [], ...made } = await runCall(call, context);
     conversation.record(made.result);
     this.stats.calls.push(made);

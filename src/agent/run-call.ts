@@ -9,7 +9,7 @@ import { oneLine, stripControls } from '../core/text.js';
 import type { PreparedCall, Tool, ToolOutput } from '../core/tool.js';
 import type { AgentOptions } from './options.js';
 
-interface CallContext {
+export interface CallContext {
   options: AgentOptions;
   hooks: readonly RunHooks[];
   tools: readonly Tool[];

@@ -19,6 +19,8 @@ interface SessionFlags {
   showThinking?: boolean;
   think: boolean;
   maxSteps?: string;
+  tries?: string;
+  until?: string;
   without?: string[];
   continue?: boolean;
   resume?: string | true;
@@ -42,6 +44,8 @@ export function declareSession(program: Command): void {
     .option('--show-thinking', "show the model's reasoning")
     .option('--no-think', 'ask the model not to reason')
     .option('--max-steps <n>', 'stop a request after this many replies (default: 150)')
+    .option('--until <command>', 'the request is done when this command passes')
+    .option('--tries <n>', 'attempts at getting a failing check to pass (default: 8)')
     .option('--without <aids>', 'switch off aids for small models, by name', commaList)
     .addOption(new Option('-c, --continue', "continue this folder's latest session").conflicts('resume'))
     .option('--resume [id]', 'pick an earlier session')
@@ -66,6 +70,10 @@ function configInput(flags: SessionFlags): ConfigInput {
       show_thinking: flags.showThinking,
       think: flags.think ? undefined : false,
       max_steps: flags.maxSteps,
+      tries: flags.tries,
+      until: flags.until,
+      // The user has just typed it, so it needs no approval.
+      allow: flags.until?.trim() ? [`bash(${flags.until.trim()})`] : undefined,
       without: flags.without,
     },
   };

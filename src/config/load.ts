@@ -76,5 +76,6 @@ function merge(layers: Layer[]): Pick<Config, 'settings' | 'sources'> {
       sources[key] = addsUp ? `${sources[key]}, ${source}` : source;
     }
   }
+  if (settings.until) [settings.test_command, sources.test_command] = [settings.until, sources.until ?? ''];
   return { settings: Object.freeze(settings) as Settings, sources };
 }

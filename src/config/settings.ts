@@ -50,6 +50,8 @@ export const settingsSchema = z.strictObject({
   show_thinking: flag.default(false),
   max_steps: positiveInt.default(150),
   test_command: text.optional(),
+  until: text.optional(),
+  tries: positiveInt.default(8),
   without: listOf(text.toLowerCase()),
   permission_mode: oneOf(MODES).default('ask'),
   allow: listOf(rule),

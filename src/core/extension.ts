@@ -49,12 +49,14 @@ export interface RevertEntries {
 }
 
 export interface RunHooks {
+  /** Called once the request is in the log, before the first reply. */
+  onStart?(): Promise<void>;
   /** Not called when the user has just spoken. A `format` holds the reply to a schema; a `call` stands in for the reply. */
   beforeReply?(): Awaitable<{ format?: JsonSchema; call?: RawCall } | undefined>;
   /** Repairs a reply, or rejects it by throwing `MalformedReply`. */
   onReply?(reply: Reply): Reply;
   onMalformed?(error: MalformedReply): void;
-  /** Called before the permission check. Text that it returns is the call's result, and the call does not run. */
+  /** Called for the model's calls, before the permission check. Text that it returns is the call's result, and the call does not run. */
   beforeCall?(call: ToolCall, effect: Effect): string | undefined;
   /** Called once an effect is allowed. What it returns is called after the effect, and gives the files that changed. */
   beforeRun?(effect: Effect, context: GuardContext): Promise<() => Promise<string[]>>;
@@ -82,10 +84,12 @@ export interface Run {
   /** Every call so far, those of extensions included. */
   readonly calls: readonly MadeCall[];
   readonly signal: AbortSignal;
+  /** Whether the user has added to the request since it began. */
+  readonly isAmended: boolean;
   /** Appends a note for the model. */
   tell(note: UserInput): void;
   /** Makes a call that passes the same checks as the model's. The user sees its result, and the model does not. */
-  call(name: string, args: Record<string, unknown>): Promise<ResultEntry>;
+  call(tool: string | Tool, args: Record<string, unknown>): Promise<ResultEntry>;
   /** Asks the model something outside the conversation, which costs the server its cache. */
   ask(request: ChatRequest): Promise<Reply>;
   /** Counts one repair by this aid in the outcome. */
@@ -109,8 +113,8 @@ export interface GuardContext {
   confirm(reason: string, always?: string): Promise<void>;
 }
 
-/** A note for the model, or the reason to end the request as stuck. */
-export type Advice = { stuck: string } | Note;
+/** A note for the model, or an end to the request: as stuck, or with what the model answered to `ask`. */
+export type Advice = { stuck: string } | { answer: string } | Note;
 
 export interface Note extends UserInput {
   /** For the user: why the model is asked again. */

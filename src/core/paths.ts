@@ -11,3 +11,5 @@ export function endingsOf(path: string): string[] {
   const parts = path.split('/', 20);
   return parts.map((_, index) => parts.slice(index + 1).join('/')).filter(Boolean);
 }
+
+export const isTestFile = (path: string): boolean => /(?:^|[/._-])(?:tests?|specs?|conftest)[/._-]/i.test(path);

@@ -7,6 +7,10 @@ import { projectTools } from '../tools/index.js';
 import { aliases } from './aliases/index.js';
 import { auditLog } from './audit/index.js';
 import { autoTest } from './auto-test/index.js';
+import { codeEdits } from './checks/code-edits.js';
+import { evidence } from './checks/evidence.js';
+import { tries } from './checks/tries.js';
+import { until } from './checks/until.js';
 import { images } from './images/index.js';
 import { loopGuard } from './loop-guard/index.js';
 import { looseEdits } from './loose-edits/index.js';
@@ -40,6 +44,9 @@ export const AIDS: Record<string, ExtensionFactory> = {
   'placeholder-guard': placeholderGuard,
   'syntax-check': syntaxCheck,
   'path-hints': pathHints,
+  evidence,
+  'code-edits': codeEdits,
+  tries,
   nudges,
   'runaway-guard': runawayGuard,
   'loop-guard': loopGuard,
@@ -47,6 +54,9 @@ export const AIDS: Record<string, ExtensionFactory> = {
   rewrite,
   'warm-up': warmUp,
 };
+
+/** These have the last word on an answer. */
+const LAST: ExtensionFactory[] = [until];
 
 export function checkAidNames(names: readonly string[]): void {
   const unknown = names.find((name) => !Object.hasOwn(AIDS, name));
@@ -56,5 +66,9 @@ export function checkAidNames(names: readonly string[]): void {
 
 export function extensionsWithout(without: readonly string[]): ExtensionFactory[] {
   checkAidNames(without);
-  return [...BUILT_IN, ...Object.entries(AIDS).flatMap(([name, open]) => (without.includes(name) ? [] : [open]))];
+  return [
+    ...BUILT_IN,
+    ...Object.entries(AIDS).flatMap(([name, open]) => (without.includes(name) ? [] : [open])),
+    ...LAST,
+  ];
 }

@@ -45,6 +45,7 @@ function figureRows(parts: Part[]): ReportRow[] {
   const tokens = (one: Standing, value?: number) => shown(value, (n) => (one.tokens_estimated ? '~' : '') + whole(n));
   return [
     ...parts.map((part): ReportRow => [`Solved, ${PARTS[part]}`, (one) => shown(one.score[part], scoreText)]),
+    ['Solved an hour', (one) => shown(one.solved_per_hour, whole)],
     ['Time per attempt', (one) => formatDuration(one.elapsed_ms / one.attempts.length)],
     ['Steps per attempt', (one) => (one.steps / one.attempts.length).toFixed(1)],
     ['Tokens in', (one) => tokens(one, one.input_tokens)],

@@ -1,6 +1,8 @@
 import { type Estimate, pairedDifference, type SolveCount, solveRate, sum } from '../statistics.js';
 import type { Attempt, BenchRun, Conditions, Entrant } from '../store.js';
 
+const HOUR_MS = 3_600_000;
+
 export interface Score extends SolveCount {
   rate: Estimate;
 }
@@ -23,6 +25,8 @@ export interface Standing {
   difference?: ByPart<Difference>;
   tasks: Record<string, SolveCount>;
   elapsed_ms: number;
+  /** Of the time that all attempts took, the failed ones too. */
+  solved_per_hour?: number;
   steps: number;
   input_tokens: number;
   output_tokens: number;
@@ -64,6 +68,7 @@ function standing({ name, conditions, read_tokens_per_second, attempts }: Entran
   };
   const ratio = (above: number, below: number) => (below > 0 ? above / below : undefined);
   const [input_tokens, output_tokens] = [total((one) => one.input_tokens), total((one) => one.output_tokens)];
+  const solved = attempts.filter((one) => one.solved).length;
   return {
     name,
     conditions,
@@ -71,11 +76,15 @@ function standing({ name, conditions, read_tokens_per_second, attempts }: Entran
     difference: first && byPart(attempts, (part) => difference(part, first.attempts)),
     tasks: Object.fromEntries(solveCounts(attempts, (one) => one.task)),
     elapsed_ms: total((one) => one.elapsed_ms),
+    solved_per_hour: ratio(
+      solved,
+      total((one) => one.elapsed_ms / HOUR_MS),
+    ),
     steps: total((one) => one.steps),
     input_tokens,
     output_tokens,
     tokens_estimated: attempts.some((one) => one.tokens_estimated),
-    tokens_per_solved: ratio(input_tokens + output_tokens, attempts.filter((one) => one.solved).length),
+    tokens_per_solved: ratio(input_tokens + output_tokens, solved),
     read_tokens_per_second,
     write_tokens_per_second: ratio(
       total((one) => one.timed_tokens),

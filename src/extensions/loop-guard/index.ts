@@ -50,15 +50,8 @@ export function loopGuard(): Extension {
   return {
     onRequest() {
       seen.clear();
-      return {
-        // What an extension has run in between was no call of this reply.
-        onReply(reply) {
-          recent = [];
-          return reply;
-        },
-        beforeCall,
-        afterCalls,
-      };
+      recent = [];
+      return { beforeCall, afterCalls };
     },
     // To read again what was dropped is no repeat.
     onCompaction(dropped) {

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { attempt } from '../../core/errors.js';
 import { info } from '../../core/events.js';
 import type { Extension, MadeCall, Run } from '../../core/extension.js';
-import { endingsOf } from '../../core/paths.js';
+import { endingsOf, isTestFile } from '../../core/paths.js';
 import type { ExtensionContext } from '../../session/context.js';
 import type { FileContext } from '../../tools/context.js';
 import { linesOf } from '../../tools/lines.js';
@@ -18,8 +18,6 @@ const MAX_REWRITES = 2;
 const MAX_BYTES = 2000;
 /** The server loses its cache of the conversation, so that has to be quick to read again. */
 const MAX_CONVERSATION_TOKENS = 4000;
-/** Told to get the tests to pass, a model would write them anew without their assertions. */
-const TEST_FILE = /(?:^|[/._-])(?:tests?|spec)[/._-]/i;
 
 /** Some models fail at a change as a tool call that they get right as a block of code, so they are asked again that way. */
 export function rewrite({ workspace, emit }: ExtensionContext): Extension {
@@ -84,5 +82,6 @@ async function fileToRewrite({ call, effect }: MadeCall, run: Run, { jail, seen 
     (entry) => entry.type === 'request' || (entry.type === 'note' && entry.from === 'user'),
   );
   const standsAlone = said.at(-1) === run.request && (said.length === 1 || task.includes(posix.basename(place.path)));
-  return standsAlone && !text.includes('```') && !TEST_FILE.test(place.path) ? { name: place.path, text } : undefined;
+  // Told to get the tests to pass, a model would write them anew without their assertions.
+  return standsAlone && !text.includes('```') && !isTestFile(place.path) ? { name: place.path, text } : undefined;
 }

@@ -1,0 +1,55 @@
+import type { ResultEntry } from '../../core/entry.js';
+import type { Run } from '../../core/extension.js';
+import type { ReplyChunk } from '../../core/model.js';
+import { prepareChange } from '../../tools/change.js';
+import type { FileContext } from '../../tools/context.js';
+import { Source } from '../../tools/edit/source.js';
+import type { Place } from '../../workspace/jail.js';
+import { codeBlocks, replaceByName } from './replace-by-name.js';
+import type { Excerpt, SourceFile } from './suspects.js';
+
+/** After bare code, a sentence or a heading in the first column. */
+const PROSE_BEGINS = /\n\n(?:[A-Z][a-z]+,? [a-z]+ |--- )[^\n]*$/;
+
+/** A file as it was when the check first failed, with a model's fix. */
+export interface Candidate {
+  file: SourceFile;
+  after: Buffer;
+}
+
+/** The fix in the first of a reply's code blocks that changes a suspect. */
+export function candidateIn(reply: string, suspects: readonly Excerpt[]): Candidate | undefined {
+  for (const block of codeBlocks(reply)) {
+    for (const file of new Set(suspects.map((one) => one.file))) {
+      const old = new TextDecoder().decode(file.bytes).replaceAll('\r\n', '\n');
+      const text = replaceByName(
+        old,
+        block,
+        suspects.filter((one) => one.file === file),
+      );
+      if (text) return { file, after: new Source(file.bytes).rewritten(text) };
+    }
+  }
+  return undefined;
+}
+
+/** Changes a file with the usual diff, approval and undo. It fails unless the file holds exactly `before`. */
+export function swap(run: Run, files: FileContext, place: Place, before: Buffer, after: Buffer): Promise<ResultEntry> {
+  const prepare = () => prepareChange(files, { place, before, after, edit: '' });
+  return run.call({ name: 'edit_file', description: '', parameters: {}, prepare }, { path: place.path });
+}
+
+/** Ends a reply with the block that holds its fix. What follows would only say the same again. */
+export async function* untilFix(chunks: AsyncIterable<ReplyChunk>, suspects: Excerpt[]): AsyncGenerator<ReplyChunk> {
+  let [text, outputTokens] = ['', 0];
+  for await (const chunk of chunks) {
+    yield chunk;
+    if (chunk.type !== 'text') continue;
+    text += chunk.text;
+    // Local servers stream a token at a time, and give their counts only at the end.
+    outputTokens++;
+    const hasEnded = text.includes('```') ? chunk.text.includes('`') : PROSE_BEGINS.test(text.slice(-60));
+    if (!hasEnded || !candidateIn(text, suspects)) continue;
+    return yield { type: 'end', reason: 'stop', usage: { inputTokens: 0, outputTokens, readMs: 0, writeMs: 0 } };
+  }
+}

@@ -1,0 +1,75 @@
+import type { Attachment } from '../../core/entry.js';
+import type { Run } from '../../core/extension.js';
+import type { ExtensionContext } from '../../session/context.js';
+import { findTestCommand } from '../../workspace/test-command.js';
+import { type Excerpt, findSuspects, textOf } from './suspects.js';
+import { readTestReport, type TestReport } from './test-report.js';
+
+const FAILS = 'fail(?:s|ed|ing|ures?)?|broken|crash(?:es|ed|ing)?';
+const ABOUT_A_FAILURE = new RegExp(String.raw`\b(?:${FAILS}|bug|buggy)\b`, 'i');
+const CHECK = String.raw`\b(?:tests?|suite|specs?|checks?)\b|\btest_\w+`;
+const GOES_WRONG = String.raw`\b(?:${FAILS}|pass(?:es|ing)?|red|green)\b`;
+const ABOUT_THE_CHECK = new RegExp(`(?:${CHECK})[^\n]{0,60}${GOES_WRONG}|${GOES_WRONG}[^\n]{0,60}(?:${CHECK})`, 'i');
+/** Wording can only hold an aid back. Without these words, it is still the model that decides to change something. */
+const WANTS_WORDS =
+  /\?|\b(?:why|what|how|explain|review|plan|diagnose|suggest|propose|show me|tell me)\b|\b(?:don['’]t|do not|no|without|never)\b[^.\n]{0,20}\b(?:(?:modify|chang|edit|touch|fix)\w*(?! (?:the |any )?tests?\b))\b/i;
+/** The user is waiting, and has not asked for this run. */
+const FIRST_RUN_SECONDS = 30;
+const MAX_SUSPECT_CHARS = 6000;
+
+/** The check as it failed before the model had done anything. */
+export interface Failure {
+  command: string;
+  report: TestReport;
+  /** The first failure, with the test's own statement. */
+  evidence: Attachment;
+  suspects: Excerpt[];
+  /** The request is to get this check to pass, so a fix that does is its end. */
+  isTheTask: boolean;
+  /** A limit for later runs, since a wrong fix can loop for ever. */
+  timeoutSeconds: number;
+}
+
+const failures = new WeakMap<Run, Promise<Failure | undefined>>();
+
+/** Runs the check, once for all the aids that ask. Nothing unless the request concerns a failure, and the check shows one. */
+export function failureOf(run: Run, context: ExtensionContext): Promise<Failure | undefined> {
+  const failure = failures.get(run) ?? findFailure(run, context);
+  failures.set(run, failure);
+  return failure;
+}
+
+async function findFailure(run: Run, { config, workspace, model }: ExtensionContext): Promise<Failure | undefined> {
+  const { project, settings } = config;
+  const task = run.request.text;
+  const isAboutCheck = Boolean(settings.until) || ABOUT_THE_CHECK.test(task);
+  if (settings.permission_mode === 'read-only' || !(isAboutCheck || ABOUT_A_FAILURE.test(task))) return undefined;
+  const named = run.request.attachments?.map(({ name }) => name);
+  const command = settings.test_command ?? (await findTestCommand(project, named));
+  if (!command || run.calls.length > 0) return undefined;
+  const started = performance.now();
+  const { tests, text } = await run.call('bash', { command, timeout: settings.until ? undefined : FIRST_RUN_SECONDS });
+  if (tests?.passed !== false) return undefined;
+  const timeoutSeconds = 5 + Math.ceil((5 * (performance.now() - started)) / 1000);
+
+  const report = readTestReport(text, project);
+  const found = await findSuspects(workspace.jail, report, Math.min(MAX_SUSPECT_CHARS, model().window / 2));
+  // The same rules hold as for the model's own reads.
+  const mayRead = async ({ file, start, end }: Excerpt) =>
+    workspace.seen.knowsWhole(file.place, file.bytes) ||
+    (await run.call('read_file', { path: file.place.path, offset: start + 1, limit: end - start })).outcome === 'ok';
+  const suspects: Excerpt[] = [];
+  for (const suspect of found.suspects) if (await mayRead(suspect)) suspects.push(suspect);
+  const statement = found.statement && textOf(found.statement).trim();
+  const addsStatement =
+    found.statement && statement && !report.digest.includes(statement) && (await mayRead(found.statement));
+  const evidence = {
+    name: command,
+    text: addsStatement ? `${report.digest}\nIt fails at: ${statement}` : report.digest,
+  };
+  const namesSuspect = suspects.some(
+    ({ name, file }) => task.split(/\W+/).includes(name) || task.includes(file.place.path),
+  );
+  const isTheTask = Boolean(settings.until) || ((isAboutCheck || namesSuspect) && !WANTS_WORDS.test(task));
+  return { command, report, evidence, suspects, isTheTask, timeoutSeconds };
+}

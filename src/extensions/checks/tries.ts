@@ -1,0 +1,85 @@
+import type { Advice, Extension, MadeCall, Run } from '../../core/extension.js';
+import { currentTestRun } from '../../core/results.js';
+import type { ExtensionContext } from '../../session/context.js';
+import { untilFix } from './candidate.js';
+import { findDefinitions } from './definitions.js';
+import { type Failure, failureOf } from './failure.js';
+import type { Excerpt } from './suspects.js';
+import { readTestReport } from './test-report.js';
+
+/** One mistake is ordinary. This many more than good calls show that the model is lost among its tools. */
+const MIN_MISTAKES = 2;
+
+/** When the model's own attempt at a failing check has come to nothing, asks it afresh, and lets the check choose. */
+export function tries(context: ExtensionContext): Extension {
+  const { config } = context;
+  let asking: Excerpt[] | undefined;
+  return {
+    watchReply: (chunks) => (asking ? untilFix(chunks, asking) : chunks),
+    onRequest(run) {
+      let failure: Failure | undefined;
+      let [mistakes, hasCalled, isStarted] = [0, false, false];
+
+      async function tryAgain({ suspects }: Failure): Promise<Advice | undefined> {
+        if (!failure || isStarted || run.isAmended || run.calls.some(({ result }) => result.outcome === 'refused'))
+          return undefined;
+        [asking, isStarted] = [suspects, true];
+        const { runTries } = await import('./run-tries.js');
+        return runTries(run, context, failure).finally(() => {
+          asking = undefined;
+        });
+      }
+
+      /** Fewer tests fail than at first, or none. That is work to keep. */
+      function hasProgressed({ report }: Failure): boolean {
+        const latest = run.calls.findLast(({ result }) => result.tests)?.result;
+        const { size } = readTestReport(latest?.text ?? '', config.project).failed;
+        return Boolean(latest?.tests?.passed) || (size > 0 && size < report.failed.size);
+      }
+
+      return {
+        async onStart() {
+          const found = await failureOf(run, context);
+          if (found?.isTheTask && found.suspects.length > 0 && config.settings.tries > 1) failure = found;
+        },
+        onMalformed: () => void mistakes++,
+        async afterCalls(calls) {
+          hasCalled = true;
+          for (const made of calls) mistakes += isMistake(made, run) ? 1 : made.result.changed ? -1 : 0;
+          return failure && mistakes >= MIN_MISTAKES && !hasProgressed(failure) ? tryAgain(failure) : undefined;
+        },
+        async onAnswer(answer) {
+          const results = () => run.calls.map(({ result }) => result);
+          if (!failure || isStarted) return undefined;
+          const hasWritten = run.calls.some(({ effect }) => effect?.kind === 'write');
+          // Any other answer may be a judgement, such as that the test is wrong.
+          if (!hasWritten && (hasCalled || !attemptsFix(answer, failure))) return undefined;
+          const isUntested = !currentTestRun(results());
+          // A model that works with tools gets to see the result and repair its own attempt first.
+          if (isUntested && hasCalled) return undefined;
+          if (isUntested) await run.call('bash', { command: failure.command, timeout: failure.timeoutSeconds });
+          const passed = currentTestRun(results())?.tests.passed;
+          return passed || (hasCalled && hasProgressed(failure)) ? undefined : tryAgain(failure);
+        },
+      };
+    },
+  };
+}
+
+/** It could not be made, or was made before with the same result. */
+function isMistake(made: MadeCall, { calls }: Run): boolean {
+  const { result, polled } = made;
+  const isRepeat = ({ result: earlier }: MadeCall) =>
+    earlier !== result && earlier.subject === result.subject && earlier.text === result.text;
+  return (
+    result.outcome === 'failed' ||
+    result.summary === 'no change' ||
+    (!polled && !result.changed && calls.some(isRepeat))
+  );
+}
+
+/** It holds a suspect's code, or a call that never ran. */
+function attemptsFix(answer: string, { suspects }: Failure): boolean {
+  const names = findDefinitions(answer.split('\n')).map(({ name }) => name);
+  return answer.includes('"arguments":') || suspects.some(({ name }) => names.includes(name));
+}

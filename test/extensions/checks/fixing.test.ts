@@ -1,0 +1,170 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { bash, call, done, read, say } from '../../support/agent.js';
+import { openSession } from '../../support/session.js';
+import { createWorld } from '../../support/world.js';
+
+const source = (body) => `def unrelated():\n    pass\n\ndef add(a, b):\n    """Adds."""\n    return ${body}\n`;
+const TESTS = `import unittest
+from calc import add
+class T(unittest.TestCase):
+    def test_sum(self): self.assertEqual(add(2, 3), 5)
+    def test_zero(self): self.assertEqual(add(2, 0), 2)
+`;
+const files = { 'calc.py': source('a - b'), 'test_calc.py': TESTS };
+const TASK = 'The tests fail.';
+
+const block = (body) => say(`The sign is wrong.\n\`\`\`python\ndef add(a, b):\n    return ${body}\n\`\`\``);
+const edit = (from, to) => call('edit_file', { path: 'calc.py', old_string: from, new_string: to });
+
+async function fix(replies, { task = TASK, ...options } = {}) {
+  const world = await openSession({ files, replies, ...options });
+  const outcome = await world.session.send(task);
+  const notices = world.events.flatMap(({ type, text }) => (type === 'notice' ? text : [])).join('\n');
+  return { ...world, outcome, notices, code: world.read('calc.py'), first: world.requests[0].messages.at(-1).content };
+}
+
+describe('evidence', () => {
+  test('the first request holds the failure and the function, and no other', async () => {
+    const { first } = await fix([done]);
+    expect(first).toMatch(/return a - b.*add\(2, 3\).*-1 != 5/s);
+    expect(first).not.toContain('unrelated');
+  });
+
+  test.each([
+    ['a task that names no failure', { task: 'Add a README.' }],
+    ['a read-only session', { settings: { permission_mode: 'read-only' } }],
+    ['the aids off', { settings: { without: ['evidence', 'code-edits', 'tries'] } }],
+  ])('no test runs for %s', async (_, options) => {
+    expect((await fix([done], options)).outcome.commands).toEqual([]);
+  });
+
+  test('a function that the test takes as a value is found too', async () => {
+    const tests =
+      'import unittest, calc\nclass T(unittest.TestCase):\n    def test_it(self, f=calc.add):\n        self.assertEqual(f(2, 3), 5)\n';
+    expect((await fix([done], { files: { ...files, 'test_calc.py': tests } })).first).toContain('return a - b');
+  });
+
+  test('a deny rule keeps a function out', async () => {
+    expect((await fix([done], { settings: { deny: ['read(calc.py)'] } })).first).not.toContain('return a - b');
+  });
+
+  test('a model that gets it right with its tools is asked nothing more', async () => {
+    const { outcome, requests } = await fix([edit('a - b', 'a + b'), done]);
+    expect([outcome.tests, requests.length]).toEqual(['passed', 2]);
+  });
+});
+
+describe('a code block', () => {
+  test('is put in place, tested and can be undone, and what follows it is not waited for', async () => {
+    async function* text() {
+      yield block('a + b').text;
+      await new Promise(() => {});
+    }
+    const { outcome, code, requests, session, read } = await fix([{ text: text() }]);
+    expect([outcome.tests, code, requests.length]).toEqual(['passed', source('a + b'), 1]);
+    await session.undo();
+    expect(read('calc.py')).toBe(files['calc.py']);
+  });
+
+  test('needs no fence', async () => {
+    async function* text() {
+      yield 'Fixed:\n\ndef add(a, b):\n    return a + b\n\nHowever, a faster ';
+      await new Promise(() => {});
+    }
+    expect((await fix([{ text: text() }])).code).toBe(source('a + b'));
+  });
+
+  test("keeps a file's CRLF and byte-order mark", async () => {
+    const saved = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+    const { code } = await fix([block('a + b')], { files: { ...files, 'calc.py': saved(files['calc.py']) } });
+    expect(code).toBe(saved(source('a + b')));
+  });
+
+  test.each([
+    'Why do the tests fail?',
+    "The tests fail. Don't modify the code.",
+    'Explain the failing test.',
+    'The README link is broken.',
+  ])('stays an answer for the task "%s"', async (task) => {
+    const { outcome, code, requests } = await fix([block('a + b')], { task });
+    expect([outcome.text, code, requests.length]).toEqual([block('a + b').text, files['calc.py'], 1]);
+  });
+
+  test('needs approval, and a no ends it', async () => {
+    const onApproval = async () => ({ choice: 'no' });
+    const { code, requests } = await fix([block('a + b'), done], { settings: { permission_mode: 'ask' }, onApproval });
+    expect([code, requests.length]).toEqual([files['calc.py'], 2]);
+  });
+});
+
+describe('tries', () => {
+  test('start from the same files and prompt, skip what was tried, and stop at the first pass', async () => {
+    const replies = ['a * b', 'a * b', '(a', 'a - b - b', 'a + b', 'b + a'].map(block);
+    const { outcome, code, requests, notices } = await fix(replies);
+    expect([outcome.text, code]).toEqual([block('a + b').text, source('a + b')]);
+    expect(outcome.commands.map(({ exitCode }) => exitCode)).toEqual([1, 1, 1, 0]);
+    const asked = requests.slice(1).map(({ messages }) => messages.at(-1).content);
+    expect(
+      asked.map((text) => [text.includes('def add(a, b):\n    return a - b'), text.includes('keep saying')]),
+    ).toEqual([false, true, true, true].map((warned) => [true, warned]));
+    expect(notices).toContain('Try 5 of 8');
+  });
+
+  test('help a model that is lost among its tools', async () => {
+    const { code, outcome } = await fix([read('absent'), bash('true'), bash('true'), block('a + b')]);
+    expect([code, outcome.mended.at(-1)]).toEqual([source('a + b'), 'tries']);
+  });
+
+  test.each([
+    ['broke another test', 'a * b', 'a - b', /as they were/],
+    ['broke none', 'a - b - b', 'a - b - b', /first attempt is kept/],
+  ])('that all fail leave the project no worse, where the first attempt %s', async (_, own, left, notice) => {
+    const { code, notices, outcome } = await fix([block(own), block('0'), block('1'), done], {
+      settings: { tries: 3 },
+    });
+    expect([code, outcome.tests, outcome.steps]).toEqual([source(left), 'failed', 1]);
+    expect(notices).toMatch(notice);
+  });
+
+  test.each([
+    ['an answer that no change is due', [say('The test is wrong:\n```\nself.assertEqual(add(2, 3), 5)\n```')], {}],
+    ['a change by a command', [bash("sed -i 's/a - b/a * b/' calc.py"), edit('a * b', 'a / b'), done], {}],
+    ['--tries 1', [block('a * b'), done], { settings: { tries: 1 } }],
+  ])('do not follow %s', async (_, replies, options) => {
+    expect((await fix(replies, options)).requests.filter(({ tools }) => !tools)).toEqual([]);
+  });
+
+  test("never lose a user's save", async () => {
+    const bodies = fc.array(fc.constantFrom('a * b', 'a - b - b', 'a + b', '(a', '0'), { minLength: 4, maxLength: 4 });
+    const property = fc.asyncProperty(bodies, fc.nat(3), fc.boolean(), async (candidates, moment, usesTools) => {
+      let hasSaved = false;
+      const own = usesTools
+        ? [edit('a - b', 'a * a'), read('calc.py'), edit('a * a', 'b * b'), bash('python3 -m unittest'), done]
+        : [];
+      const replies = [...own, ...candidates.map(block), done].map((reply, index) => () => {
+        if (index === moment * (usesTools ? 2 : 1)) {
+          world.write({ 'calc.py': `${world.read('calc.py')}# mine\n` });
+          hasSaved = true;
+        }
+        return reply;
+      });
+      const world = await openSession({ files, replies, settings: { tries: 4 } });
+      await world.session.send(TASK);
+      await world.session.close();
+      expect(world.read('calc.py').includes('# mine')).toBe(hasSaved);
+    });
+    await fc.assert(property, { numRuns: 16 });
+  });
+});
+
+describe('--until', () => {
+  test.each([
+    [[done, call('write_file', { path: 'made', content: '' }), done], 0],
+    [[done], 4],
+  ])('sends the model back until the command passes, or ends as stuck (%#)', async (replies, code) => {
+    const world = await createWorld({ replies });
+    const run = await world.lcode(['-p', 'Make it.', '--auto-edit', '--until', "sh -c 'test -e made'"]);
+    expect([run.code, world.server.requests.length]).toEqual([code, 3]);
+  });
+});
