@@ -1,6 +1,6 @@
 // A yardstick, and no agent: for a project with one source file, it shows the model that file and the test output, takes
 // the corrected function from a code block, and asks afresh until the tests pass.
-//   lcode bench --tasks FOLDER --agent 'no tools: node benchmarks/peers/no-tools.js'
+//   lcode bench --tasks FOLDER --agent 'no-tools: node benchmarks/peers/no-tools.js {task}'
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
