@@ -1,6 +1,8 @@
 // Finds functions by their first line and their indentation, which holds for formatted code in most languages.
 // Whoever writes by it checks the result's syntax.
 
+import { indentOf } from '../../tools/lines.js';
+
 const ARROW = String.raw`(?:async )?(?:function\b|(?:\([^)]*\)|\w+)(?:: [^=]+)? ?=>|\($)`;
 const FIRST_LINES = [
   /^(?:async )?def (\w+)\s*[([]/,
@@ -17,8 +19,6 @@ export interface Definition {
   start: number;
   end: number;
 }
-
-export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 
 /** The functions and methods, but not those inside another function. */
 export function findDefinitions(lines: readonly string[]): Definition[] {

@@ -1,4 +1,4 @@
-import type { Attachment } from '../../core/entry.js';
+import type { Attachment, ResultEntry } from '../../core/entry.js';
 import type { Run } from '../../core/extension.js';
 import type { ExtensionContext } from '../../session/context.js';
 import { findTestCommand } from '../../workspace/test-command.js';
@@ -19,15 +19,14 @@ const MAX_SUSPECT_CHARS = 6000;
 
 /** The check as it failed before the model had done anything. */
 export interface Failure {
-  command: string;
   report: TestReport;
   /** The first failure, with the test's own statement. */
   evidence: Attachment;
   suspects: Excerpt[];
   /** The request is to get this check to pass, so a fix that does is its end. */
   isTheTask: boolean;
-  /** A limit for later runs, since a wrong fix can loop for ever. */
-  timeoutSeconds: number;
+  /** Runs the check again, under a time limit, since a wrong fix can loop for ever. */
+  check(): Promise<ResultEntry>;
 }
 
 const failures = new WeakMap<Run, Promise<Failure | undefined>>();
@@ -46,11 +45,11 @@ async function findFailure(run: Run, { config, workspace, model }: ExtensionCont
   if (settings.permission_mode === 'read-only' || !(isAboutCheck || ABOUT_A_FAILURE.test(task))) return undefined;
   const named = run.request.attachments?.map(({ name }) => name);
   const command = settings.test_command ?? (await findTestCommand(project, named));
-  if (!command || run.calls.length > 0) return undefined;
+  if (!command) return undefined;
   const started = performance.now();
   const { tests, text } = await run.call('bash', { command, timeout: settings.until ? undefined : FIRST_RUN_SECONDS });
   if (tests?.passed !== false) return undefined;
-  const timeoutSeconds = 5 + Math.ceil((5 * (performance.now() - started)) / 1000);
+  const timeout = 5 + Math.ceil((5 * (performance.now() - started)) / 1000);
 
   const report = readTestReport(text, project);
   const found = await findSuspects(workspace.jail, report, Math.min(MAX_SUSPECT_CHARS, model().window / 2));
@@ -71,5 +70,5 @@ async function findFailure(run: Run, { config, workspace, model }: ExtensionCont
     ({ name, file }) => task.split(/\W+/).includes(name) || task.includes(file.place.path),
   );
   const isTheTask = Boolean(settings.until) || ((isAboutCheck || namesSuspect) && !WANTS_WORDS.test(task));
-  return { command, report, evidence, suspects, isTheTask, timeoutSeconds };
+  return { report, evidence, suspects, isTheTask, check: () => run.call('bash', { command, timeout }) };
 }

@@ -1,4 +1,5 @@
-import { type Definition, findDefinitions, indentOf } from './definitions.js';
+import { indentOf } from '../../tools/lines.js';
+import { type Definition, findDefinitions } from './definitions.js';
 
 const IMPORT = /^(?:import [\w., ]+|from [\w.]+ import [\w, *]+)$/;
 const DOCSTRING = /^\s*[rR]?("""|''')[\s\S]*?\1[^\n]*/;

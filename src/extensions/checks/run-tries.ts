@@ -35,7 +35,6 @@ export async function runTries(run: Run, context: ExtensionContext, failure: Fai
   const ownRun = run.calls.findLast(({ result }) => result.tests)?.result.text ?? '';
   const tried = [...own.values()];
   const deadline = performance.now() + BUDGET_MS;
-  const check = () => run.call('bash', { command: failure.command, timeout: failure.timeoutSeconds });
   let made = 1;
   let repeated: string | undefined;
   while (made < tries && !run.isAmended && performance.now() < deadline) {
@@ -49,7 +48,7 @@ export async function runTries(run: Run, context: ExtensionContext, failure: Fai
     const { place } = candidate.file;
     if (await findSyntaxFault(config.project, place.path, candidate.after)) continue;
     if (!(await apply(run, context, candidate))) break;
-    const { tests, outcome } = await check();
+    const { tests, outcome } = await failure.check();
     if (outcome !== 'ok') break;
     if (!tests?.passed) continue;
     run.repaired('tries');
@@ -62,7 +61,7 @@ export async function runTries(run: Run, context: ExtensionContext, failure: Fai
   const isWorse = [...failed].some((name) => !failure.report.failed.has(name));
   const isRestored = await setContents(run, workspace, isWorse ? new Map() : own);
   // So that the record ends with the truth about the files that stay.
-  if (isRestored && !currentTestRun(run.calls.map(({ result }) => result))) await check();
+  if (isRestored && !currentTestRun(run.calls.map(({ result }) => result))) await failure.check();
   const state = !isRestored
     ? 'The files could not be put back: see `lcode undo`.'
     : isWorse
@@ -97,7 +96,7 @@ async function askForFix(run: Run, { suspects, evidence }: Failure, repeated?: s
       await run.ask({ system: SYSTEM, messages: [{ role: 'user', content }], tools: [], think: false, maxTokens })
     ).text;
   } catch (error) {
-    // The files must be put back whatever happens, and the session's next request will meet the same fault.
+    // The files are still to be put back, and the session's next request will meet the same fault.
     if (error instanceof UserError || error instanceof MalformedReply) return '';
     throw error;
   }

@@ -20,10 +20,10 @@ export function tries(context: ExtensionContext): Extension {
       let failure: Failure | undefined;
       let [mistakes, hasCalled, isStarted] = [0, false, false];
 
-      async function tryAgain({ suspects }: Failure): Promise<Advice | undefined> {
+      async function tryAgain(): Promise<Advice | undefined> {
         if (!failure || isStarted || run.isAmended || run.calls.some(({ result }) => result.outcome === 'refused'))
           return undefined;
-        [asking, isStarted] = [suspects, true];
+        [asking, isStarted] = [failure.suspects, true];
         const { runTries } = await import('./run-tries.js');
         return runTries(run, context, failure).finally(() => {
           asking = undefined;
@@ -46,7 +46,7 @@ export function tries(context: ExtensionContext): Extension {
         async afterCalls(calls) {
           hasCalled = true;
           for (const made of calls) mistakes += isMistake(made, run) ? 1 : made.result.changed ? -1 : 0;
-          return failure && mistakes >= MIN_MISTAKES && !hasProgressed(failure) ? tryAgain(failure) : undefined;
+          return failure && mistakes >= MIN_MISTAKES && !hasProgressed(failure) ? tryAgain() : undefined;
         },
         async onAnswer(answer) {
           const results = () => run.calls.map(({ result }) => result);
@@ -57,9 +57,9 @@ export function tries(context: ExtensionContext): Extension {
           const isUntested = !currentTestRun(results());
           // A model that works with tools gets to see the result and repair its own attempt first.
           if (isUntested && hasCalled) return undefined;
-          if (isUntested) await run.call('bash', { command: failure.command, timeout: failure.timeoutSeconds });
+          if (isUntested) await failure.check();
           const passed = currentTestRun(results())?.tests.passed;
-          return passed || (hasCalled && hasProgressed(failure)) ? undefined : tryAgain(failure);
+          return passed || (hasCalled && hasProgressed(failure)) ? undefined : tryAgain();
         },
       };
     },

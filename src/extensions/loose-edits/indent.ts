@@ -1,3 +1,5 @@
+import { indentOf } from '../../tools/lines.js';
+
 const TAB_WIDTH = 4;
 
 /** How a file indents. */
@@ -18,7 +20,6 @@ interface Lines {
 }
 
 // Not `trim` or `\s`: in text with one character for each byte, they would take a part of "à" for a space.
-export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 
 export function bare(line: string): string {
   let end = line.length;

@@ -1,7 +1,7 @@
 import { type Edit, exactMatches, indexesOf, type Matches } from '../../tools/edit/exact.js';
 import { type Splice, sharedEnds, toBytes } from '../../tools/edit/source.js';
-import { isNumbered, withoutNumbers } from '../../tools/lines.js';
-import { bare, indentOf, reindent, styleOf } from './indent.js';
+import { indentOf, isNumbered, withoutNumbers } from '../../tools/lines.js';
+import { bare, reindent, styleOf } from './indent.js';
 
 export interface LooseMatches extends Matches {
   /** What else the one match could mean, where the old text left out its indentation. */
