@@ -18,6 +18,7 @@ export class Agent {
   /** Input for the running request's next step. */
   readonly queue: UserInput[] = [];
   readonly #closed = new AbortController();
+  #loop?: Loop;
   #idleWork: Promise<void> | undefined;
 
   constructor(
@@ -57,6 +58,10 @@ export class Agent {
       });
   }
 
+  skip(): void {
+    this.#loop?.skip();
+  }
+
   close(): void {
     this.#closed.abort();
   }
@@ -66,7 +71,8 @@ export class Agent {
     const request: RequestEntry = { type: 'request', id: randomUUID(), at: new Date().toISOString(), ...input };
     await conversation.refreshPrompt(signal);
     assertFits(conversation, request);
-    return new Loop(conversation, request, queue, stats, signal).run(() => this.#ready(signal));
+    this.#loop = new Loop(conversation, request, queue, stats, signal);
+    return this.#loop.run(() => this.#ready(signal));
   }
 
   async #sendIdleRequests(signal: AbortSignal): Promise<void> {

@@ -3,6 +3,7 @@ import type { RequestEntry, ResultEntry, UserInput } from '../core/entry.js';
 import { type Emit, info } from '../core/events.js';
 import type { Advice, MadeCall, Note, Run, RunHooks } from '../core/extension.js';
 import { type ChatRequest, ModelError } from '../core/model.js';
+import type { Purpose } from '../core/permission.js';
 import { MalformedReply, type Reply } from '../core/reply.js';
 import { count } from '../core/text.js';
 import type { Tool } from '../core/tool.js';
@@ -23,6 +24,8 @@ export class Loop implements Run {
   readonly #answers = new Answers();
   #hooks: RunHooks[] = [];
   #hasTakenInput = false;
+  /** Ends what is being waited for, the innermost last. */
+  readonly #skips: AbortController[] = [];
   /** The malformed replies since the last good one. */
   #malformed: MalformedReply[] = [];
 
@@ -63,14 +66,19 @@ export class Loop implements Run {
     }
   }
 
+  /** Ends the call in hand, and goes on with the request. */
+  skip(): void {
+    this.#skips.at(-1)?.abort();
+  }
+
   tell(note: UserInput): void {
     this.conversation.record({ type: 'note', from: 'lcode', ...note });
   }
 
-  async call(tool: string | Tool, args: Record<string, unknown>): Promise<ResultEntry> {
+  async call(tool: string | Tool, args: Record<string, unknown>, purpose?: Purpose): Promise<ResultEntry> {
     const [name, tools] = typeof tool === 'string' ? [tool, this.conversation.tools] : [tool.name, [tool]];
     const hooks = this.#hooks.map(({ beforeRun }) => ({ beforeRun }));
-    return (await this.#runCall({ id: newCallId(), name, arguments: args }, 1, { tools, hooks })).result;
+    return (await this.#runCall({ id: newCallId(), name, arguments: args }, 1, { tools, hooks, purpose })).result;
   }
 
   async ask(request: ChatRequest): Promise<Reply> {
@@ -106,10 +114,9 @@ export class Loop implements Run {
     return undefined;
   }
 
-  async #nextReply(): Promise<Pick<Reply, 'text' | 'thinking' | 'calls'> | MalformedReply> {
+  async #nextReply(): Promise<Reply | MalformedReply> {
     let plan: Awaited<ReturnType<Required<RunHooks>['beforeReply']>>;
-    for (const hooks of this.#hooks)
-      if (this.queue.length === 0 && !plan?.call) plan = { ...plan, ...(await hooks.beforeReply?.()) };
+    for (const hooks of this.#hooks) if (this.queue.length === 0) plan = { ...plan, ...(await hooks.beforeReply?.()) };
     for (const input of this.queue.splice(0)) {
       this.conversation.record({ type: 'note', from: 'user', ...input });
       // The plan and the earlier answer were made without it.
@@ -117,7 +124,6 @@ export class Loop implements Run {
       this.#answers.forget();
       this.#hasTakenInput = true;
     }
-    if (plan?.call) return { text: '', thinking: '', calls: [plan.call] };
     try {
       let reply = await this.#listen(plan?.format);
       for (const hooks of this.#hooks) reply = hooks.onReply?.(reply) ?? reply;
@@ -188,14 +194,20 @@ export class Loop implements Run {
   }
 
   async #runCall(call: ToolCall, callsInReply: number, own: Partial<CallContext>): Promise<MadeCall> {
-    const { conversation, signal } = this;
+    const { conversation } = this;
     const { tools, counter, options } = conversation;
     const maxChars = outputChars(options.model().window, counter.tokensPerByte, callsInReply);
-    const context = { options, hooks: this.#hooks, tools, maxChars, signal, ...own };
-    const { repairs = [], ...made } = await runCall(call, context);
+    const context = { options, hooks: this.#hooks, tools, maxChars, ...own };
+    const { repairs = [], ...made } = await this.#skippable((signal) => runCall(call, { ...context, signal }));
     conversation.record(made.result);
     this.stats.calls.push(made);
     this.stats.repairs.push(...repairs);
     return made;
+  }
+
+  async #skippable<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const skip = new AbortController();
+    this.#skips.push(skip);
+    return work(AbortSignal.any([this.signal, skip.signal])).finally(() => this.#skips.pop());
   }
 }

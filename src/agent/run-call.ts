@@ -4,7 +4,7 @@ import type { Effect } from '../core/effect.js';
 import type { ResultEntry } from '../core/entry.js';
 import { ArgumentsError, messageOf, UserError } from '../core/errors.js';
 import type { MadeCall, RunHooks } from '../core/extension.js';
-import type { Ruling } from '../core/permission.js';
+import type { Purpose, Ruling } from '../core/permission.js';
 import { oneLine, stripControls } from '../core/text.js';
 import type { PreparedCall, Tool, ToolOutput } from '../core/tool.js';
 import type { AgentOptions } from './options.js';
@@ -16,6 +16,7 @@ export interface CallContext {
   maxChars: number;
   /** Why the call must not run, if that is known already. */
   fault?: string;
+  purpose?: Purpose;
   signal: AbortSignal;
 }
 
@@ -50,8 +51,10 @@ async function approveAndRun(call: ToolCall, { effect, run }: PreparedCall, cont
   const { options, hooks, maxChars, signal } = context;
   const { permissions, extensions, emit } = options;
   const callId = call.id;
-  const skipped = hooks.map((each) => each.beforeCall?.(call, effect)).find(Boolean);
-  if (skipped) return { outcome: 'ok', text: skipped, summary: 'skipped' };
+  for (const each of hooks) {
+    const skipped = await each.beforeCall?.(call, effect);
+    if (skipped) return { outcome: 'ok', text: skipped, summary: 'skipped' };
+  }
 
   const report = (about: Effect, ruling: Ruling, outcome?: string): void => {
     for (const extension of extensions) extension.onRuling?.(about, ruling, outcome);
@@ -61,7 +64,7 @@ async function approveAndRun(call: ToolCall, { effect, run }: PreparedCall, cont
     report(about, ruling);
     throw new Refused(ruling.reason);
   };
-  let ruling = insist(effect, await permissions.check(effect, signal, callId));
+  let ruling = insist(effect, await permissions.check(effect, signal, callId, context.purpose));
   const confirm = async (reason: string, always?: string): Promise<void> => {
     ruling = insist(effect, await permissions.confirm({ callId, effect, reason, always }, signal));
   };

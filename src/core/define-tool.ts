@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { ArgumentsError } from './errors.js';
-import type { PreparedCall, Tool } from './tool.js';
+import type { PreparedCall, Tool, ToolOutput } from './tool.js';
 
 interface ToolDefinition<Arguments extends z.ZodObject> {
   name: string;
@@ -34,4 +34,15 @@ function dropBounds({ jsonSchema }: { jsonSchema: Record<string, unknown> }): vo
   for (const key of ['minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'maxLength', 'pattern', 'default']) {
     delete jsonSchema[key];
   }
+}
+
+/** The same tool, with its output passed through `change`. */
+export function afterRun(tool: Tool, change: (output: ToolOutput) => Promise<ToolOutput>): Tool {
+  return {
+    ...tool,
+    async prepare(args) {
+      const { effect, run } = await tool.prepare(args);
+      return { effect, run: async (context) => change(await run(context)) };
+    },
+  };
 }

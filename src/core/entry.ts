@@ -74,6 +74,8 @@ export interface ResultEntry {
 /** What the test runners in a command said, by their own exit statuses. */
 export interface TestRun {
   passed: boolean;
+  /** The names of the tests that failed, where the runner is known. */
+  failed?: string[];
   /** The command went on to do more, so what it changed may be untested. */
   followed?: true;
 }

@@ -1,8 +1,8 @@
 import type { JsonSchema, ToolCall, ToolSchema } from './conversation.js';
 import type { Effect } from './effect.js';
 import type { Attachment, Entry, RequestEntry, ResultEntry, UserInput } from './entry.js';
-import type { ChatRequest, RawCall, ReplyChunk } from './model.js';
-import type { Ruling } from './permission.js';
+import type { ChatRequest, ReplyChunk } from './model.js';
+import type { Purpose, Ruling } from './permission.js';
 import type { MalformedReply, Reply } from './reply.js';
 import type { OnConflict, Reverted } from './session.js';
 import type { SlashCommand } from './slash-command.js';
@@ -28,7 +28,7 @@ export interface Extension {
   /** A request to send while the user types. Its reply is dropped. */
   idleRequest?(conversation: ConversationView): ChatRequest | undefined;
   /** Passes on the stream of any reply, and can end it by throwing `MalformedReply`. */
-  watchReply?(chunks: AsyncIterable<ReplyChunk>): AsyncIterable<ReplyChunk>;
+  watchReply?(chunks: AsyncIterable<ReplyChunk>, request: ChatRequest): AsyncIterable<ReplyChunk>;
   /** Called once for each reply. The filter gives the part of each piece of text that may be shown now. */
   filterText?(tools: readonly ToolSchema[]): (text: string) => string;
   /** Called once for each request, just before it enters the log, so per-request state lives in the closure. */
@@ -51,13 +51,13 @@ export interface RevertEntries {
 export interface RunHooks {
   /** Called once the request is in the log, before the first reply. */
   onStart?(): Promise<void>;
-  /** Not called when the user has just spoken. A `format` holds the reply to a schema; a `call` stands in for the reply. */
-  beforeReply?(): Awaitable<{ format?: JsonSchema; call?: RawCall } | undefined>;
+  /** Not called when the user has just spoken. A `format` holds the reply to a schema. Of two hooks, the later one decides. */
+  beforeReply?(): Awaitable<{ format?: JsonSchema } | undefined>;
   /** Repairs a reply, or rejects it by throwing `MalformedReply`. */
   onReply?(reply: Reply): Reply;
   onMalformed?(error: MalformedReply): void;
   /** Called for the model's calls, before the permission check. Text that it returns is the call's result, and the call does not run. */
-  beforeCall?(call: ToolCall, effect: Effect): string | undefined;
+  beforeCall?(call: ToolCall, effect: Effect): Awaitable<string | undefined>;
   /** Called once an effect is allowed. What it returns is called after the effect, and gives the files that changed. */
   beforeRun?(effect: Effect, context: GuardContext): Promise<() => Promise<string[]>>;
   /** Called when all the calls of a reply have their results. */
@@ -89,7 +89,7 @@ export interface Run {
   /** Appends a note for the model. */
   tell(note: UserInput): void;
   /** Makes a call that passes the same checks as the model's. The user sees its result, and the model does not. */
-  call(tool: string | Tool, args: Record<string, unknown>): Promise<ResultEntry>;
+  call(tool: string | Tool, args: Record<string, unknown>, purpose?: Purpose): Promise<ResultEntry>;
   /** Asks the model something outside the conversation, which costs the server its cache. */
   ask(request: ChatRequest): Promise<Reply>;
   /** Counts one repair by this aid in the outcome. */

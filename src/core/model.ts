@@ -67,6 +67,11 @@ export type ReplyChunk =
   | { type: 'call'; call: RawCall }
   | { type: 'end'; reason: 'stop' | 'length'; usage: Usage; providerState?: unknown };
 
+/** Ends a stream that lcode stops. Local servers stream a token at a time, and give their counts only at the end. */
+export function earlyEnd(pieces: number): ReplyChunk {
+  return { type: 'end', reason: 'stop', usage: { inputTokens: 0, outputTokens: pieces, readMs: 0, writeMs: 0 } };
+}
+
 /** What the server reports. Zero stands for "not reported". */
 export interface Usage {
   /** The whole prompt, cached or not. */

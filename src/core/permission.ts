@@ -16,6 +16,12 @@ export interface Question {
 
 export type Answer = { choice: 'yes' | 'always' } | { choice: 'no'; reason?: string };
 
+/** Why lcode itself makes some calls. One yes covers all the calls that share this object and need the same grants. */
+export interface Purpose {
+  /** Ends the sentence "lcode wants this…". */
+  readonly text: string;
+}
+
 /** Puts a question to the user. Rejects on an abort. */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>;
 
@@ -28,7 +34,9 @@ export type Ruling =
 export interface Permissions {
   mode: Mode;
   /** Decides, asking the user where it must. */
-  check(effect: Effect, signal: AbortSignal, callId?: string): Promise<Ruling>;
+  check(effect: Effect, signal: AbortSignal, callId?: string, purpose?: Purpose): Promise<Ruling>;
+  /** Whether `check` would allow it without a question. */
+  allowsUnasked(effect: Effect): Promise<boolean>;
   /** Asks about a risk that shows only after `check`. No mode or rule answers it. */
   confirm(question: Question, signal: AbortSignal): Promise<Ruling>;
   /** The rules and grants in force, a line each. */

@@ -14,6 +14,8 @@ export interface Session {
   send(input: string | UserInput, signal?: AbortSignal): Promise<Outcome>;
   /** Interrupts the work in hand. */
   abort(): void;
+  /** Stops the running command, and lets the request go on. */
+  skip(): void;
   /** Hands input to the running request, for its next step. */
   queue(input: UserInput): void;
   /** Takes back the queued input that no step has used. */

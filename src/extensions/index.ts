@@ -6,9 +6,9 @@ import type { ExtensionContext } from '../session/context.js';
 import { projectTools } from '../tools/index.js';
 import { aliases } from './aliases/index.js';
 import { auditLog } from './audit/index.js';
-import { autoTest } from './auto-test/index.js';
-import { codeEdits } from './checks/code-edits.js';
+import { autoTest } from './checks/auto-test.js';
 import { evidence } from './checks/evidence.js';
+import { rewrite } from './checks/rewrite.js';
 import { tries } from './checks/tries.js';
 import { until } from './checks/until.js';
 import { images } from './images/index.js';
@@ -18,7 +18,6 @@ import { namedFiles } from './named-files/index.js';
 import { nudges } from './nudges/index.js';
 import { pathHints } from './path-hints/index.js';
 import { placeholderGuard } from './placeholder-guard/index.js';
-import { rewrite } from './rewrite/index.js';
 import { runawayGuard } from './runaway-guard/index.js';
 import { sessionCommands } from './sessions/index.js';
 import { strictRetry } from './strict-retry/index.js';
@@ -45,13 +44,12 @@ export const AIDS: Record<string, ExtensionFactory> = {
   'syntax-check': syntaxCheck,
   'path-hints': pathHints,
   evidence,
-  'code-edits': codeEdits,
+  rewrite,
   tries,
   nudges,
   'runaway-guard': runawayGuard,
   'loop-guard': loopGuard,
   'auto-test': autoTest,
-  rewrite,
   'warm-up': warmUp,
 };
 

@@ -1,9 +1,9 @@
 import type { Effect } from '../core/effect.js';
 import { UserError } from '../core/errors.js';
-import type { Ask, Permissions, Ruling } from '../core/permission.js';
+import type { Ask, Permissions, Purpose, Question, Ruling } from '../core/permission.js';
 import { oneLine } from '../core/text.js';
 import { decide } from './decide.js';
-import { type Asking, type Policy, TRUST } from './policy.js';
+import { type Asking, type Decision, type Policy, TRUST } from './policy.js';
 
 export interface GateOptions {
   policy: Omit<Policy, 'trusted' | 'remoteHost'>;
@@ -14,6 +14,8 @@ export interface GateOptions {
   ask?: Ask;
 }
 
+type Subject = Pick<Question, 'callId' | 'effect'>;
+
 /** A grant can be for a line with a whole file in it. */
 const shown = (grant: string) => oneLine(grant, 200);
 
@@ -21,22 +23,26 @@ const shown = (grant: string) => oneLine(grant, 200);
 export function createGate({ policy, remoteHost, trust, ask }: GateOptions): Permissions {
   let { mode } = policy;
   const granted = new Set<string>();
+  const forPurpose = new WeakMap<Purpose, string[]>();
 
   function grant(what: string): void {
     if (what === TRUST) trust.give();
     else granted.add(what);
   }
 
-  async function put(effect: Effect, decision: Asking, signal: AbortSignal, callId?: string): Promise<Ruling> {
-    const missing = decision.grants?.filter((what) => !granted.has(what));
+  const decideNow = (effect: Effect): Promise<Decision> =>
+    decide(effect, { ...policy, mode, trusted: effect.kind === 'shell' && trust.has(), remoteHost: remoteHost() });
+
+  async function put(about: Subject, decision: Asking, signal: AbortSignal, purpose?: Purpose): Promise<Ruling> {
+    const covered = (purpose && forPurpose.get(purpose)) ?? [];
+    const missing = decision.grants?.filter((what) => !granted.has(what) && !covered.includes(what));
     if (missing?.length === 0) return { allowed: true, by: 'user' };
     if (!ask) return unanswered(decision);
-    const answer = await ask(
-      { callId, effect, reason: decision.reason, always: missing?.map(shown).join(' and ') },
-      signal,
-    );
+    const reason = purpose ? `lcode wants this ${purpose.text}. ${decision.reason}` : decision.reason;
+    const answer = await ask({ ...about, reason, always: missing?.map(shown).join(' and ') }, signal);
     if (answer.choice === 'no') return refused(answer.reason?.trim());
     if (answer.choice === 'always') missing?.forEach(grant);
+    if (purpose) forPurpose.set(purpose, [...covered, ...(missing ?? [])]);
     return { allowed: true, by: 'user' };
   }
 
@@ -51,16 +57,21 @@ export function createGate({ policy, remoteHost, trust, ask }: GateOptions): Per
       mode = next;
     },
 
-    async check(effect, signal, callId) {
-      const trusted = effect.kind === 'shell' && trust.has();
-      const decision = await decide(effect, { ...policy, mode, trusted, remoteHost: remoteHost() });
+    async check(effect, signal, callId, purpose) {
+      const decision = await decideNow(effect);
       if (decision.verdict === 'allow') return { allowed: true, by: 'policy' };
       if (decision.verdict === 'deny') return { allowed: false, by: 'policy', reason: decision.reason };
-      return put(effect, decision, signal, callId);
+      return put({ callId, effect }, decision, signal, purpose);
     },
 
-    confirm: ({ callId, effect, reason, always }, signal) =>
-      put(effect, { verdict: 'ask', reason, grants: always ? [always] : undefined }, signal, callId),
+    async allowsUnasked(effect) {
+      const decision = await decideNow(effect);
+      if (decision.verdict !== 'ask') return decision.verdict === 'allow';
+      return decision.grants?.every((what) => granted.has(what)) ?? false;
+    },
+
+    confirm: ({ reason, always, ...about }, signal) =>
+      put(about, { verdict: 'ask', reason, grants: always ? [always] : undefined }, signal),
 
     describe: () => [
       `project: ${trust.has() ? 'trusted' : 'not trusted'}`,

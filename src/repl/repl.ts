@@ -130,6 +130,7 @@ export class Repl implements Painter {
     else if (name === 'ctrl+c' && hint !== QUIT_HINT) this.#hint = QUIT_HINT;
     else if (name === 'ctrl+c' || (name === 'ctrl+d' && !editor.text)) this.exit();
     else if (name === 'shift+tab') this.#cycleMode();
+    else if (name === 'ctrl+s') this.#session?.skip();
     else if (name === 'ctrl+o') this.#output.expandLastResult();
     else if (name === 'ctrl+l') this.screen.clear();
     else if (name === 'ctrl+g')

@@ -1,6 +1,7 @@
 import type { Config } from '../config/load.js';
 import type { Emit } from '../core/events.js';
 import type { Connection, Model } from '../core/model.js';
+import type { Permissions } from '../core/permission.js';
 import type { Sandbox } from '../core/sandbox.js';
 import type { ShellContext } from '../tools/bash.js';
 import type { FileContext } from '../tools/context.js';
@@ -20,6 +21,7 @@ export interface ExtensionContext {
   interactive: boolean;
   emit: Emit;
   workspace: Workspace;
+  permissions: Permissions;
   sessions: SessionStore;
   /** Of the conversation in hand, which the user can change. */
   sessionId(): string;

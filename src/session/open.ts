@@ -43,16 +43,21 @@ export async function openSession(config: Config, options: OpenOptions): Promise
     keep(workspace.shell);
     const choice = keep(await ModelChoice.open(config, emit, signal));
     const model = () => choice.model;
+    const permissions = openPermissions({
+      config,
+      ask,
+      sandboxed: Boolean(sandbox),
+      remoteHost: () => model().remoteHost,
+    });
     let session: Session | undefined;
     const context: ExtensionContext = {
-      ...{ config, emit, workspace, sessions, model, interactive: Boolean(ask) },
+      ...{ config, emit, workspace, permissions, sessions, model, interactive: Boolean(ask) },
       sessionId: () => (session ?? log).id,
       connect: (name, signal) => choice.connectTo(name, signal),
     };
     const agent = {
-      ...{ model, emit, maxSteps: settings.max_steps, controls: CONTROLS },
+      ...{ model, emit, permissions, maxSteps: settings.max_steps, controls: CONTROLS },
       think: () => choice.config.settings.think,
-      permissions: openPermissions({ config, ask, sandboxed: Boolean(sandbox), remoteHost: () => model().remoteHost }),
       extensions: factories.map((open) => keep(open(context))),
       fitOutput: (text: string, maxChars: number) => workspace.saved.fit(text, maxChars),
     };

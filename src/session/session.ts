@@ -62,6 +62,10 @@ export class AgentSession implements api.Session {
     this.#work?.stop.abort();
   }
 
+  skip(): void {
+    this.#agent.skip();
+  }
+
   queue(input: UserInput): void {
     this.#agent.queue.push(input);
   }

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { TestRun } from '../core/entry.js';
+import { stripControls } from '../core/text.js';
 import { type Command, programOf, textsOf } from './command.js';
 import { parseLine, type ShellSite } from './parse.js';
 import { onlyReads } from './read-only.js';
+import { failedTests } from './test-report.js';
 import { isTestRunner } from './test-runs.js';
 import { unwrap } from './wrappers.js';
 
@@ -50,7 +52,9 @@ export function watchTests(source: string, site: ShellSite, testCommand?: string
       const isUnfinished =
         exitCode === null || statuses.length === 0 || statuses.some((status) => UNFINISHED.includes(status));
       const isEmpty = (failed && NO_RUNNER.test(output)) || (statuses.length === 1 && NO_TESTS.test(output));
-      return isUnfinished || isEmpty || (failed && mayBeCutOff) ? undefined : { passed: !failed, followed };
+      if (isUnfinished || isEmpty || (failed && mayBeCutOff)) return undefined;
+      const names = failed ? failedTests(stripControls(output)) : [];
+      return { passed: !failed, followed, failed: names.length > 0 ? names : undefined };
     },
   };
 }

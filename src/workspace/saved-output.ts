@@ -50,7 +50,7 @@ export class SavedOutput {
   }
 
   /** The name follows from the content, so that a repeated command gives a repeated result. */
-  private async save(text: string): Promise<string> {
+  async save(text: string): Promise<string> {
     const name = `lcode-output-${shortHash(text)}`;
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     await writeFile(join(this.folder, this.prefix + name), text, { mode: 0o600 });

@@ -40,6 +40,10 @@ export class SeenFiles {
     });
   }
 
+  knows(place: Place, bytes: Buffer): boolean {
+    return this.seenAs(place, bytes) !== undefined;
+  }
+
   knowsWhole(place: Place, bytes: Buffer): boolean {
     return this.seenAs(place, bytes)?.through === Infinity;
   }

@@ -159,6 +159,8 @@ async function makeCommand(folder: ProjectFolder): Promise<string | undefined> {
   return target && `make ${target}`;
 }
 
-function quote(path: string): string {
-  return /^\w[\w./-]*$/.test(path) ? path : `'./${path.replaceAll("'", "'\\''")}'`;
+export function quote(path: string): string {
+  return /^[\w/][\w./-]*$/.test(path)
+    ? path
+    : `'${posix.isAbsolute(path) ? '' : './'}${path.replaceAll("'", "'\\''")}'`;
 }

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { ModelError } from '../../src/core/model.js';
 import { bash, call, done, expectEachExtendsTheLast, expectWellFormed, read, say, write } from '../support/agent.js';
 import { withAids } from '../support/aids.js';
+import { tempFolder } from '../support/folders.js';
 
 describe('a call written as text', () => {
   const text = 'Saving.\n<tool_call>{"name": "Write", "arguments": {"file_path": "a", "content": "x"}}</tool_call>';
@@ -14,6 +15,16 @@ describe('a call written as text', () => {
       content: 'Saving.',
       calls: [{ name: 'write_file', arguments: { path: 'a', content: 'x' } }],
     });
+  });
+
+  test('ends the reply once the model talks on, and the result that it makes up is not kept', async () => {
+    function* endless() {
+      yield* text;
+      for (let n = 0; ; n++) yield `\nIt said ${n * n}.`;
+    }
+    const h = withAids([{ text: endless() }, done]);
+    expect((await h.ask()).filesChanged).toEqual(['a']);
+    expect(h.requests[1].messages[1].content).toBe('Saving.');
   });
 
   test('stays text with the aid off', async () => {
@@ -81,6 +92,17 @@ test('the one reply after an invalid call is held to any valid call or an answer
   expect(h.requests.map(({ format }) => format?.anyOf.length)).toEqual([undefined, 4, undefined]);
   expect(Object.keys(h.requests[2].messages[3].calls[0].arguments)).toEqual(['path', 'content']);
   expectEachExtendsTheLast(h.requests);
+});
+
+test('a model that keeps making invalid calls has its replies held from the start, in later sessions too', async () => {
+  const scene = { cache: tempFolder(), model: { can: { tools: true, formatWithTools: true } } };
+  const reply = ({ format }) => (format ? say('{"name": "bash", "arguments": {"command": "ls"}}') : call('bash', {}));
+  const first = withAids([reply], { ...scene, maxSteps: 7, without: ['loop-guard'] });
+  await first.ask();
+  const later = withAids([reply], { ...scene, maxSteps: 1 });
+  await later.ask();
+  const held = [...first.requests, ...later.requests].map(({ format }) => Number(Boolean(format)));
+  expect(held.join('')).toBe('01010111');
 });
 
 test.each([

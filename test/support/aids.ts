@@ -15,11 +15,12 @@ export const CONVERSATION_AIDS = [
 ];
 
 /** The kernel's `harness`, with the aids. */
-export function withAids(replies, { without = [], testCommand, ...options } = {}) {
-  const config = { project: tempFolder(), settings: { test_command: testCommand } };
+export function withAids(replies, { without = [], testCommand, cache = tempFolder(), ...options } = {}) {
+  const config = { project: tempFolder(), paths: { cache }, settings: { test_command: testCommand } };
+  const permissions = { allowsUnasked: async () => false };
   const names = CONVERSATION_AIDS.filter((name) => !without.includes(name));
   return harness(replies, {
     ...options,
-    extensions: (model) => names.map((name) => AIDS[name]({ config, model: () => model })),
+    extensions: (model) => names.map((name) => AIDS[name]({ config, model: () => model, permissions })),
   });
 }

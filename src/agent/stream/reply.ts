@@ -48,7 +48,7 @@ function chunksOf({ options }: Conversation, request: ChatRequest, signal: Abort
   const model = options.model();
   const sent = model.can.tools || request.tools.length === 0 ? request : promptTools(request);
   let chunks: AsyncIterable<ReplyChunk> = splitThinkTags(model.chat(sent, signal));
-  for (const extension of options.extensions) chunks = extension.watchReply?.(chunks) ?? chunks;
+  for (const extension of options.extensions) chunks = extension.watchReply?.(chunks, sent) ?? chunks;
   return sent.format ? readPromptedReply(chunks) : chunks;
 }
 

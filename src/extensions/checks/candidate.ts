@@ -1,6 +1,7 @@
 import type { ResultEntry } from '../../core/entry.js';
 import type { Run } from '../../core/extension.js';
-import type { ReplyChunk } from '../../core/model.js';
+import { earlyEnd, type ReplyChunk } from '../../core/model.js';
+import type { Purpose } from '../../core/permission.js';
 import { prepareChange } from '../../tools/change.js';
 import type { FileContext } from '../../tools/context.js';
 import { Source } from '../../tools/edit/source.js';
@@ -33,23 +34,32 @@ export function candidateIn(reply: string, suspects: readonly Excerpt[]): Candid
   return undefined;
 }
 
+interface Swap {
+  place: Place;
+  before: Buffer;
+  after: Buffer;
+}
+
 /** Changes a file with the usual diff, approval and undo. It fails unless the file holds exactly `before`. */
-export function swap(run: Run, files: FileContext, place: Place, before: Buffer, after: Buffer): Promise<ResultEntry> {
-  const prepare = () => prepareChange(files, { place, before, after, edit: '' });
-  return run.call({ name: 'edit_file', description: '', parameters: {}, prepare }, { path: place.path });
+export function swap(run: Run, files: FileContext, change: Swap, purpose?: Purpose): Promise<ResultEntry> {
+  const prepare = () => prepareChange(files, { ...change, edit: '' });
+  return run.call(
+    { name: 'edit_file', description: '', parameters: {}, prepare },
+    { path: change.place.path },
+    purpose,
+  );
 }
 
 /** Ends a reply with the block that holds its fix. What follows would only say the same again. */
 export async function* untilFix(chunks: AsyncIterable<ReplyChunk>, suspects: Excerpt[]): AsyncGenerator<ReplyChunk> {
-  let [text, outputTokens] = ['', 0];
+  let [text, pieces] = ['', 0];
   for await (const chunk of chunks) {
     yield chunk;
     if (chunk.type !== 'text') continue;
     text += chunk.text;
-    // Local servers stream a token at a time, and give their counts only at the end.
-    outputTokens++;
+    pieces++;
     const hasEnded = text.includes('```') ? chunk.text.includes('`') : PROSE_BEGINS.test(text.slice(-60));
     if (!hasEnded || !candidateIn(text, suspects)) continue;
-    return yield { type: 'end', reason: 'stop', usage: { inputTokens: 0, outputTokens, readMs: 0, writeMs: 0 } };
+    return yield earlyEnd(pieces);
   }
 }

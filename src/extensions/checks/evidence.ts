@@ -1,12 +1,20 @@
+import { afterRun } from '../../core/define-tool.js';
 import type { Extension } from '../../core/extension.js';
-import { count } from '../../core/text.js';
+import { count, oneLine, stripControls } from '../../core/text.js';
+import type { ToolOutput } from '../../core/tool.js';
 import type { ExtensionContext } from '../../session/context.js';
+import { readTestReport } from '../../shell/test-report.js';
 import { failureOf } from './failure.js';
 import { documented } from './suspects.js';
+
+/** Shorter output goes to the model as it is. */
+const MAX_PLAIN_CHARS = 2000;
+const MAX_NAMES_CHARS = 600;
 
 /** Shows the model the first failure and the functions that it runs through, so that it need not guess. */
 export function evidence(context: ExtensionContext): Extension {
   return {
+    wrapTool: (tool) => (tool.name === 'bash' ? afterRun(tool, (output) => digested(output, context)) : tool),
     onRequest: (run) => ({
       async onStart() {
         const failure = await failureOf(run, context);
@@ -15,7 +23,7 @@ export function evidence(context: ExtensionContext): Extension {
         const functions = failure.suspects
           .map((one) => ({ name: `${one.file.place.path}: ${one.name}`, text: documented(one) }))
           .filter(({ text }) => !sent.some((whole) => whole.includes(text)));
-        const { size } = failure.report.failed;
+        const size = failure.failed.length;
         const text =
           size > 1
             ? `I ran the tests. That is the first of ${count(size, 'failure')}.`
@@ -25,4 +33,19 @@ export function evidence(context: ExtensionContext): Extension {
       },
     }),
   };
+}
+
+/** Of a long failing run: the first failure, the others' names, and the way to the whole. */
+async function digested(output: ToolOutput, { config, workspace }: ExtensionContext): Promise<ToolOutput> {
+  const { failed, followed } = output.tests ?? {};
+  if (!failed || followed || output.text.length <= MAX_PLAIN_CHARS) return output;
+  const whole = stripControls(output.text);
+  const saved = await workspace.saved.save(whole).catch(() => undefined);
+  if (!saved) return output;
+  const lines = [
+    readTestReport(whole, config.project).digest,
+    `Tests: ${failed.length} failed: ${oneLine(failed.join(', '), MAX_NAMES_CHARS)}`,
+    `[${output.summary}. All the output: read_file path="${saved}"]`,
+  ];
+  return { ...output, text: lines.join('\n') };
 }

@@ -1,9 +1,10 @@
 import type { Attachment, ResultEntry } from '../../core/entry.js';
 import type { Run } from '../../core/extension.js';
+import type { Purpose } from '../../core/permission.js';
 import type { ExtensionContext } from '../../session/context.js';
+import { readTestReport } from '../../shell/test-report.js';
 import { findTestCommand } from '../../workspace/test-command.js';
 import { type Excerpt, findSuspects, textOf } from './suspects.js';
-import { readTestReport, type TestReport } from './test-report.js';
 
 const FAILS = 'fail(?:s|ed|ing|ures?)?|broken|crash(?:es|ed|ing)?';
 const ABOUT_A_FAILURE = new RegExp(String.raw`\b(?:${FAILS}|bug|buggy)\b`, 'i');
@@ -13,13 +14,15 @@ const ABOUT_THE_CHECK = new RegExp(`(?:${CHECK})[^\n]{0,60}${GOES_WRONG}|${GOES_
 /** Wording can only hold an aid back. Without these words, it is still the model that decides to change something. */
 const WANTS_WORDS =
   /\?|\b(?:why|what|how|explain|review|plan|diagnose|suggest|propose|show me|tell me)\b|\b(?:don['’]t|do not|no|without|never)\b[^.\n]{0,20}\b(?:(?:modify|chang|edit|touch|fix)\w*(?! (?:the |any )?tests?\b))\b/i;
+const WANTS_FEWER_TESTS = /\b(?:remove|delete|drop|skip|disable)\b[^.\n]{0,30}\b(?:tests?|assert\w*|specs?)\b/i;
 /** The user is waiting, and has not asked for this run. */
 const FIRST_RUN_SECONDS = 30;
 const MAX_SUSPECT_CHARS = 6000;
 
 /** The check as it failed before the model had done anything. */
 export interface Failure {
-  report: TestReport;
+  /** The names of the tests that failed, where the runner is known. */
+  failed: string[];
   /** The first failure, with the test's own statement. */
   evidence: Attachment;
   suspects: Excerpt[];
@@ -28,6 +31,8 @@ export interface Failure {
   /** Runs the check again, under a time limit, since a wrong fix can loop for ever. */
   check(): Promise<ResultEntry>;
 }
+
+export const isAboutTheCheck = (task: string): boolean => ABOUT_THE_CHECK.test(task);
 
 const failures = new WeakMap<Run, Promise<Failure | undefined>>();
 
@@ -41,13 +46,15 @@ export function failureOf(run: Run, context: ExtensionContext): Promise<Failure 
 async function findFailure(run: Run, { config, workspace, model }: ExtensionContext): Promise<Failure | undefined> {
   const { project, settings } = config;
   const task = run.request.text;
-  const isAboutCheck = Boolean(settings.until) || ABOUT_THE_CHECK.test(task);
+  const isAboutCheck = Boolean(settings.until) || isAboutTheCheck(task);
   if (settings.permission_mode === 'read-only' || !(isAboutCheck || ABOUT_A_FAILURE.test(task))) return undefined;
   const named = run.request.attachments?.map(({ name }) => name);
   const command = settings.test_command ?? (await findTestCommand(project, named));
   if (!command) return undefined;
   const started = performance.now();
-  const { tests, text } = await run.call('bash', { command, timeout: settings.until ? undefined : FIRST_RUN_SECONDS });
+  const purpose: Purpose = { text: 'to see the failure, and later to check each fix' };
+  const check = (timeout?: number) => run.call('bash', { command, timeout }, purpose);
+  const { tests, text } = await check(settings.until ? undefined : FIRST_RUN_SECONDS);
   if (tests?.passed !== false) return undefined;
   const timeout = 5 + Math.ceil((5 * (performance.now() - started)) / 1000);
 
@@ -69,6 +76,7 @@ async function findFailure(run: Run, { config, workspace, model }: ExtensionCont
   const namesSuspect = suspects.some(
     ({ name, file }) => task.split(/\W+/).includes(name) || task.includes(file.place.path),
   );
-  const isTheTask = Boolean(settings.until) || ((isAboutCheck || namesSuspect) && !WANTS_WORDS.test(task));
-  return { report, evidence, suspects, isTheTask, check: () => run.call('bash', { command, timeout }) };
+  const isHeldBack = WANTS_WORDS.test(task) || WANTS_FEWER_TESTS.test(task);
+  const isTheTask = Boolean(settings.until) || ((isAboutCheck || namesSuspect) && !isHeldBack);
+  return { failed: tests.failed ?? [], evidence, suspects, isTheTask, check: () => check(timeout) };
 }

@@ -10,6 +10,18 @@ export function codeBlocks(reply: string): string[] {
   return Array.from(reply.matchAll(/^[ \t]*```.*\n([\s\S]*?)^[ \t]*```[ \t]*$/gm), ([, code = '']) => code);
 }
 
+/** The first block, if it is all of this file. One that lacks a function or half of the lines would erase them. */
+export function wholeFileIn(reply: string, old: readonly string[]): string | undefined {
+  const block = reply.includes('```') ? codeBlocks(reply)[0] : undefined;
+  const lines = block?.split('\n') ?? [];
+  const names = findDefinitions(lines).map(({ name }) => name);
+  const wordy = (some: readonly string[]) => some.flatMap((line) => (/\w/.test(line) ? [line.trim()] : []));
+  const [before, after] = [wordy(old), new Set(wordy(lines))];
+  const keepsHalf = before.filter((line) => after.has(line)).length >= Math.floor(before.length / 2);
+  const keepsFunctions = findDefinitions(old).every(({ name }) => names.includes(name));
+  return after.size > 0 && keepsHalf && keepsFunctions ? block : undefined;
+}
+
 /** A function's code without its Python docstring, and the docstring's text. */
 export function splitDocstring(code: string): { code: string; doc?: string } {
   const [whole, head = '', , doc] =

@@ -1,4 +1,5 @@
 import type { Run } from '../../core/extension.js';
+import type { Purpose } from '../../core/permission.js';
 import type { FileContext } from '../../tools/context.js';
 import { readText } from '../../workspace/files.js';
 import type { Place } from '../../workspace/jail.js';
@@ -39,11 +40,12 @@ export async function writtenFiles({ calls }: Run): Promise<Map<string, Version>
 }
 
 /** Gives the written files these contents, and says whether all went well. */
-export async function setContents(run: Run, files: FileContext, wanted: Contents): Promise<boolean> {
+export async function setContents(run: Run, files: FileContext, wanted: Contents, purpose: Purpose): Promise<boolean> {
   const written = await writtenFiles(run);
   for (const [realPath, { place, original, current }] of written ?? []) {
     const after = wanted.get(realPath) ?? original;
-    if (!after.equals(current) && (await swap(run, files, place, current, after)).outcome !== 'ok') return false;
+    if (!after.equals(current) && (await swap(run, files, { place, before: current, after }, purpose)).outcome !== 'ok')
+      return false;
   }
   return written !== undefined;
 }

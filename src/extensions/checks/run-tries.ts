@@ -1,18 +1,24 @@
 import { escapeControlTokens } from '../../core/control-tokens.js';
+import type { TestRun } from '../../core/entry.js';
 import { UserError } from '../../core/errors.js';
 import { info, warning } from '../../core/events.js';
 import type { Advice, Run } from '../../core/extension.js';
+import type { Purpose } from '../../core/permission.js';
 import { MalformedReply } from '../../core/reply.js';
 import { currentTestRun } from '../../core/results.js';
 import { count, oneLine } from '../../core/text.js';
 import type { ExtensionContext } from '../../session/context.js';
+import type { FileContext } from '../../tools/context.js';
+import { diffOf } from '../../tools/diff.js';
+import { readText } from '../../workspace/files.js';
 import { findSyntaxFault } from '../../workspace/syntax.js';
+import { quote } from '../../workspace/test-command.js';
 import { type Candidate, candidateIn, swap } from './candidate.js';
 import type { Failure } from './failure.js';
 import { splitDocstring } from './replace-by-name.js';
 import { setContents, writtenFiles } from './rollback.js';
 import { documented, textOf } from './suspects.js';
-import { readTestReport } from './test-report.js';
+import { weakenedTests } from './weakened.js';
 
 /** No try starts after this long. */
 const BUDGET_MS = 180_000;
@@ -29,12 +35,20 @@ const SPARE_TOKENS = 300;
 export async function runTries(run: Run, context: ExtensionContext, failure: Failure): Promise<Advice | undefined> {
   const { config, workspace, emit } = context;
   const { tries } = config.settings;
+  const latestRun = () => currentTestRun(run.calls.map(({ result }) => result))?.tests;
   const written = await writtenFiles(run);
   if (!written) return undefined;
   const own = new Map([...written].map(([realPath, { current }]) => [realPath, current]));
-  const ownRun = run.calls.findLast(({ result }) => result.tests)?.result.text ?? '';
+  const ownRun = latestRun() ?? (await failure.check()).tests;
+  const isWeakened = weakenedTests(run, config.project).length > 0;
+  if (ownRun?.passed && !isWeakened) return undefined;
+  const breaksOthers = (tests?: TestRun) => !tests || tests.failed?.some((name) => !failure.failed.includes(name));
+  const isWorse = isWeakened || breaksOthers(ownRun);
+
+  const purpose = { text: `for up to ${count(tries - 1, 'more try', 'more tries')}, and one yes covers them all` };
   const tried = [...own.values()];
   const deadline = performance.now() + BUDGET_MS;
+  let best: { candidate: Candidate; failures: number } | undefined;
   let made = 1;
   let repeated: string | undefined;
   while (made < tries && !run.isAmended && performance.now() < deadline) {
@@ -47,38 +61,55 @@ export async function runTries(run: Run, context: ExtensionContext, failure: Fai
     tried.push(candidate.after);
     const { place } = candidate.file;
     if (await findSyntaxFault(config.project, place.path, candidate.after)) continue;
-    if (!(await apply(run, context, candidate))) break;
+    if (!(await apply(run, workspace, candidate, purpose))) break;
     const { tests, outcome } = await failure.check();
     if (outcome !== 'ok') break;
-    if (!tests?.passed) continue;
-    run.repaired('tries');
-    run.tell({
-      text: `I took back the earlier changes, asked you afresh, and put this fix into ${place.path}. The tests pass.`,
-    });
-    return { answer: reply };
+    if (tests?.passed) {
+      run.repaired('tries');
+      run.tell({
+        text: `I took back the earlier changes, asked you afresh, and put this fix into ${place.path}. The tests pass.`,
+      });
+      return { answer: reply };
+    }
+    const failures = tests?.failed?.length ?? Infinity;
+    if (!breaksOthers(tests) && failures < (best?.failures ?? failure.failed.length)) best = { candidate, failures };
   }
-  const { failed } = readTestReport(ownRun, config.project);
-  const isWorse = [...failed].some((name) => !failure.report.failed.has(name));
-  const isRestored = await setContents(run, workspace, isWorse ? new Map() : own);
+
+  const isRestored = await setContents(run, workspace, isWorse ? new Map() : own, purpose);
   // So that the record ends with the truth about the files that stay.
-  if (isRestored && !currentTestRun(run.calls.map(({ result }) => result))) await failure.check();
+  if (isRestored && !latestRun()) await failure.check();
+  const harm = isWeakened ? 'weakened the tests' : 'broke other tests';
   const state = !isRestored
     ? 'The files could not be put back: see `lcode undo`.'
     : isWorse
-      ? 'The files are as they were, since the first attempt broke other tests.'
-      : 'Only the first attempt is kept.';
+      ? `The files are as they were, since the first attempt ${harm}.`
+      : own.size > 0
+        ? 'Only the first attempt is kept.'
+        : 'The files are as they were.';
   emit(warning(`The tests still fail after ${count(made, 'try', 'tries')}. ${state}`));
-  if (isWorse && isRestored) run.tell({ text: 'Your changes broke other tests, so I took them back.' });
+  if (best && isRestored) {
+    const command = await commandToApply(best.candidate, context);
+    emit(
+      info(`The best try left ${best.failures} of ${count(failure.failed.length, 'failure')}. To have it: ${command}`),
+    );
+  }
+  if (isWorse && isRestored) run.tell({ text: `Your changes ${harm}, so I took them back.` });
   return undefined;
 }
 
-async function apply(run: Run, { workspace }: ExtensionContext, { file, after }: Candidate): Promise<boolean> {
+async function apply(run: Run, files: FileContext, { file, after }: Candidate, purpose: Purpose): Promise<boolean> {
   const { place, bytes } = file;
   const known = (await writtenFiles(run))?.get(place.realPath);
   // The candidate was made from the file as the check found it, and would drop whatever was saved since.
   if (known && !known.original.equals(bytes)) return false;
-  if (!(await setContents(run, workspace, new Map([[place.realPath, after]])))) return false;
-  return known !== undefined || (await swap(run, workspace, place, bytes, after)).outcome === 'ok';
+  if (!(await setContents(run, files, new Map([[place.realPath, after]]), purpose))) return false;
+  return known !== undefined || (await swap(run, files, { place, before: bytes, after }, purpose)).outcome === 'ok';
+}
+
+/** A patch, since that refuses a file which has changed there, where a copy would overwrite it. */
+async function commandToApply({ file, after }: Candidate, { workspace: { saved } }: ExtensionContext): Promise<string> {
+  const { diff } = await diffOf(file.place.path, await readText(file.place), after);
+  return `git apply ${quote(saved.placeOf(await saved.save(diff))?.realPath ?? '')}`;
 }
 
 async function askForFix(run: Run, { suspects, evidence }: Failure, repeated?: string): Promise<string> {

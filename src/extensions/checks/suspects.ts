@@ -2,12 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import { attempt } from '../../core/errors.js';
 import { isTestFile } from '../../core/paths.js';
+import type { TestReport } from '../../shell/test-report.js';
 import { linesOf } from '../../tools/lines.js';
 import { readText } from '../../workspace/files.js';
 import type { Jail, Place } from '../../workspace/jail.js';
 import { ripgrep } from '../../workspace/ripgrep.js';
 import { type Definition, findDefinitions } from './definitions.js';
-import type { TestReport } from './test-report.js';
 
 const MAX_SUSPECTS = 5;
 const MAX_FILES = 40;
@@ -93,7 +93,7 @@ export async function findSuspects(jail: Jail, { frames }: TestReport, maxChars:
   return { statement, suspects };
 }
 
-async function readSource(jail: Jail, path: string): Promise<SourceFile | undefined> {
+export async function readSource(jail: Jail, path: string): Promise<SourceFile | undefined> {
   const place = attempt(() => jail.resolve(path));
   const bytes = place && (await readText(place).catch(() => undefined));
   if (!place || !bytes || !isUtf8(bytes)) return undefined;

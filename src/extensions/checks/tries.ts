@@ -1,3 +1,4 @@
+import { warning } from '../../core/events.js';
 import type { Advice, Extension, MadeCall, Run } from '../../core/extension.js';
 import { currentTestRun } from '../../core/results.js';
 import type { ExtensionContext } from '../../session/context.js';
@@ -5,14 +6,14 @@ import { untilFix } from './candidate.js';
 import { findDefinitions } from './definitions.js';
 import { type Failure, failureOf } from './failure.js';
 import type { Excerpt } from './suspects.js';
-import { readTestReport } from './test-report.js';
+import { weakenedTests } from './weakened.js';
 
 /** One mistake is ordinary. This many more than good calls show that the model is lost among its tools. */
 const MIN_MISTAKES = 2;
 
 /** When the model's own attempt at a failing check has come to nothing, asks it afresh, and lets the check choose. */
 export function tries(context: ExtensionContext): Extension {
-  const { config } = context;
+  const { config, emit } = context;
   let asking: Excerpt[] | undefined;
   return {
     watchReply: (chunks) => (asking ? untilFix(chunks, asking) : chunks),
@@ -21,7 +22,8 @@ export function tries(context: ExtensionContext): Extension {
       let [mistakes, hasCalled, isStarted] = [0, false, false];
 
       async function tryAgain(): Promise<Advice | undefined> {
-        if (!failure || isStarted || run.isAmended || run.calls.some(({ result }) => result.outcome === 'refused'))
+        const isUnwanted = run.calls.some(({ result }) => ['refused', 'interrupted'].includes(result.outcome));
+        if (!failure?.suspects.length || config.settings.tries === 1 || isStarted || run.isAmended || isUnwanted)
           return undefined;
         [asking, isStarted] = [failure.suspects, true];
         const { runTries } = await import('./run-tries.js');
@@ -31,16 +33,16 @@ export function tries(context: ExtensionContext): Extension {
       }
 
       /** Fewer tests fail than at first, or none. That is work to keep. */
-      function hasProgressed({ report }: Failure): boolean {
-        const latest = run.calls.findLast(({ result }) => result.tests)?.result;
-        const { size } = readTestReport(latest?.text ?? '', config.project).failed;
-        return Boolean(latest?.tests?.passed) || (size > 0 && size < report.failed.size);
+      function hasProgressed({ failed }: Failure): boolean {
+        const latest = run.calls.findLast(({ result }) => result.tests)?.result.tests;
+        const isBetter = latest?.passed || (latest?.failed && latest.failed.length < failed.length);
+        return Boolean(isBetter) && weakenedTests(run, config.project).length === 0;
       }
 
       return {
         async onStart() {
           const found = await failureOf(run, context);
-          if (found?.isTheTask && found.suspects.length > 0 && config.settings.tries > 1) failure = found;
+          if (found?.isTheTask) failure = found;
         },
         onMalformed: () => void mistakes++,
         async afterCalls(calls) {
@@ -50,7 +52,7 @@ export function tries(context: ExtensionContext): Extension {
         },
         async onAnswer(answer) {
           const results = () => run.calls.map(({ result }) => result);
-          if (!failure || isStarted) return undefined;
+          if (!failure?.suspects.length || config.settings.tries === 1 || isStarted) return undefined;
           const hasWritten = run.calls.some(({ effect }) => effect?.kind === 'write');
           // Any other answer may be a judgement, such as that the test is wrong.
           if (!hasWritten && (hasCalled || !attemptsFix(answer, failure))) return undefined;
@@ -58,8 +60,12 @@ export function tries(context: ExtensionContext): Extension {
           // A model that works with tools gets to see the result and repair its own attempt first.
           if (isUntested && hasCalled) return undefined;
           if (isUntested) await failure.check();
-          const passed = currentTestRun(results())?.tests.passed;
-          return passed || (hasCalled && hasProgressed(failure)) ? undefined : tryAgain();
+          const counts = hasCalled || currentTestRun(results())?.tests.passed;
+          return counts && hasProgressed(failure) ? undefined : tryAgain();
+        },
+        async onStop() {
+          const weakened = failure ? weakenedTests(run, config.project) : [];
+          if (weakened.length > 0) emit(warning(`The model removed or switched off checks in ${weakened.join(', ')}.`));
         },
       };
     },

@@ -2,6 +2,7 @@ import type { Extension } from '../../core/extension.js';
 import { MalformedReply } from '../../core/reply.js';
 import { findTextCalls, hasBrokenCall } from './find.js';
 import { createMarkupFilter } from './markup-filter.js';
+import { untilCall } from './until-call.js';
 
 /** All that a server's parser leaves of a call in the wrong tags. Kept, it teaches the model to write it again. */
 const STRAY_TAG = /^\s*<\/?tool_\w+>\s*$/;
@@ -9,6 +10,7 @@ const STRAY_TAG = /^\s*<\/?tool_\w+>\s*$/;
 /** Turns a call that was written as text into a proper one, and keeps its markup off the screen. */
 export function textCalls(): Extension {
   return {
+    watchReply: (chunks, { tools, format }) => (tools.length > 0 && !format ? untilCall(chunks, tools) : chunks),
     filterText: (tools) => createMarkupFilter(tools).push,
     onRequest: (run) => ({
       onReply(reply) {

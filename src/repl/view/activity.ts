@@ -7,6 +7,7 @@ import { DOT, GUTTER, style } from './style.js';
 export const SPINNER_MS = 125;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const OUTPUT_LINES = 5;
+const SKIP_HINT_MS = 5000;
 
 const seconds = (ms: number): string => (ms < 10_000 ? `${Math.floor(ms / 1000)}s` : formatDuration(ms));
 
@@ -22,7 +23,8 @@ export function drawActivity(
   const estimate =
     expected >= Math.max(1000, now - since) ? ` of about ${seconds(Math.round(expected / 1000) * 1000)}` : '';
   const time = `${DOT}${seconds(now - since)}${estimate}`;
-  const tail = canStop && width >= 60 ? `${time}${DOT}Esc to interrupt` : time;
+  const canSkip = activity.kind === 'running' && now - since > SKIP_HINT_MS;
+  const tail = canStop && width >= 60 ? `${time}${DOT}${canSkip ? 'Ctrl+S to skip' : 'Esc to interrupt'}` : time;
   const lines = safe(output)
     .split('\n')
     .filter((line) => line.trim());

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { bash, call, done, read, say } from '../../support/agent.js';
@@ -34,7 +35,7 @@ describe('evidence', () => {
   test.each([
     ['a task that names no failure', { task: 'Add a README.' }],
     ['a read-only session', { settings: { permission_mode: 'read-only' } }],
-    ['the aids off', { settings: { without: ['evidence', 'code-edits', 'tries'] } }],
+    ['the aids off', { settings: { without: ['evidence', 'rewrite', 'tries'] } }],
   ])('no test runs for %s', async (_, options) => {
     expect((await fix([done], options)).outcome.commands).toEqual([]);
   });
@@ -47,6 +48,18 @@ describe('evidence', () => {
 
   test('a deny rule keeps a function out', async () => {
     expect((await fix([done], { settings: { deny: ['read(calc.py)'] } })).first).not.toContain('return a - b');
+  });
+
+  test('a long failing run is digested, and the whole is a read away', async () => {
+    const many = Array.from({ length: 20 }, (_, n) => `    def test_${n}(self): self.fail('cause ${n}')\n`).join('');
+    const whole = ({ messages }) => read(/path="(.*)"/.exec(messages.at(-1).content)[1]);
+    const { requests } = await fix([bash('python3 -m unittest'), whole, done], {
+      task: 'Look around.',
+      files: { ...files, 'test_calc.py': TESTS + many },
+    });
+    const [digest, paged] = requests.slice(1).map(({ messages }) => messages.at(-1).content);
+    expect([digest.match(/cause \d+/g), paged.includes('cause 19')]).toEqual([['cause 0', 'cause 0'], true]);
+    expect(digest).toContain('Tests: 21 failed');
   });
 
   test('a model that gets it right with its tools is asked nothing more', async () => {
@@ -133,6 +146,41 @@ describe('tries', () => {
     ['--tries 1', [block('a * b'), done], { settings: { tries: 1 } }],
   ])('do not follow %s', async (_, replies, options) => {
     expect((await fix(replies, options)).requests.filter(({ tools }) => !tools)).toEqual([]);
+  });
+
+  test('take one question in ask mode, which says that lcode wants them', async () => {
+    const reasons = [];
+    const onApproval = async ({ reason }) => reasons.push(reason) && { choice: 'yes' };
+    const replies = ['a * b', '0', '1', 'a + b'].map(block);
+    const { code } = await fix(replies, { settings: { permission_mode: 'ask' }, onApproval });
+    expect([code, reasons]).toEqual([
+      source('a + b'),
+      ['It changes a file.', expect.stringMatching(/^lcode wants.*7 more tries/)],
+    ]);
+  });
+
+  test('that all fail leave a command for the best of them', async () => {
+    const { notices, project, read } = await fix([block('None'), block('5'), block('1'), done], {
+      files: { ...files, 'calc.py': source('0') },
+      settings: { tries: 3 },
+    });
+    execSync(/To have it: (.*)/.exec(notices)[1], { cwd: project });
+    expect(read('calc.py')).toBe(source('5'));
+  });
+
+  test.each([
+    ['removes a check', 'self.assertEqual(add(2, 3), 5)', 'pass'],
+    ['skips a test', '    def test_sum', "    @unittest.skip('')\n    def test_sum"],
+  ])('follow a pass that %s, and put the test back', async (_, old_string, new_string) => {
+    const weaken = call('edit_file', { path: 'test_calc.py', old_string, new_string });
+    const world = await fix([read('test_calc.py'), weaken, bash('python3 -m unittest'), done, block('a + b')]);
+    expect([world.code, world.read('test_calc.py')]).toEqual([source('a + b'), TESTS]);
+  });
+
+  test('leave a test alone whose value the model has corrected', async () => {
+    const correct = call('edit_file', { path: 'test_calc.py', old_string: '3), 5', new_string: '3), -1' });
+    const { outcome, requests } = await fix([read('test_calc.py'), correct, bash('python3 -m unittest'), done]);
+    expect([outcome.tests, requests.length]).toEqual(['passed', 4]);
   });
 
   test("never lose a user's save", async () => {

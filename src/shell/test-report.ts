@@ -1,7 +1,7 @@
 /** Where a runner starts on one failure, with the test's name as the first group. */
 const HEADINGS = [
   /^(?:FAIL|ERROR): (.+)$/, // unittest
-  /^_{3,} (.+?) _{3,}$/, // pytest
+  /^_+ ((?:test|Test|ERROR )\S.*?|\w+\.test\w+) _+$/, // pytest
   /^\s*not ok \d+ (?:- )?(.+)$/, // TAP
   /^\s*✖ (?!failing tests)(.+?) \([\d.]+m?s\)$/, // node:test
   /^\s*● (?!Console)(.+)$/, // Jest
@@ -12,27 +12,33 @@ const HEADINGS = [
 ];
 /** Rules, blank lines, frames outside the project, and what a runner says of every failure. */
 const NOISE =
-  /^[\s\-=~^._⎯{}]*$|node:|node_modules|site-packages|\/lib\/python|^\s*(?:at )?new Promise|^Traceback|^\s*(?:duration_ms|failureType|code|name|operator|generatedMessage|type|location|stack|diff):/;
+  /^[\s\-=~^._⎯{}]*$|node:|node_modules|site-packages|\/rustc\/|^⎯|^ *\d*\|( +\^)?$|\/lib\/python|^\s*(?:at )?new Promise|^Traceback|^\s*(?:duration_ms|failureType|code|name|operator|generatedMessage|type|location|stack|diff):/;
 const END =
-  /^(?:Ran \d+ tests?|=+ (?:short test summary|warnings summary)|\s*1\.\.\d+$|# Subtest|ℹ tests|Tests:|failures:)/;
+  /^(?:Ran \d+ tests?|=+ (?:short test summary|warnings summary)|\s*1\.\.\d+$|# Subtest|ℹ tests|Tests:|failures:|\[exit )/;
 const FRAME = /File "([^"\n]+)", line (\d+)|(?:file:\/\/)?([^\s:()'"]+\.[a-z]{1,3}):(\d+)/g;
 const MAX_LINES = 24;
 const MAX_LINE_CHARS = 240;
 
 export interface TestReport {
-  /** The names of the failed tests. None where the runner is unknown, or never got to a test. */
-  failed: Set<string>;
   /** The first failure, in a few lines. */
   digest: string;
   /** The places that it ran through, the innermost first. */
   frames: { path: string; line: number }[];
 }
 
+/** None where the runner is unknown, or never got to a test. */
+export const failedTests = (output: string): string[] => [
+  ...new Set(output.split('\n').flatMap((line) => headingIn(line) ?? [])),
+];
+
+function headingIn(line: string): string | undefined {
+  return line.length < 1000 ? HEADINGS.map((heading) => heading.exec(line)?.[1]).find(Boolean) : undefined;
+}
+
 /** Reads the output of a test run that has failed. Paths become relative to the project. */
 export function readTestReport(output: string, project: string): TestReport {
   const lines = output.replaceAll(`file://${project}/`, '').replaceAll(`${project}/`, '').split('\n');
-  const names = lines.map((line) => HEADINGS.map((heading) => heading.exec(line)?.[1]).find(Boolean));
-  const starts = names.flatMap((name, index) => (name ? [index] : []));
+  const starts = lines.flatMap((line, index) => (headingIn(line) ? [index] : []));
   const sections = starts.map((start, index) => untilEnd(lines.slice(start, starts[index + 1])));
   // Some runners list the names first, and give the details later.
   const section = sections.find((one) => one.slice(1).some((line) => line.match(FRAME))) ?? sections[0] ?? lines;
@@ -45,7 +51,6 @@ export function readTestReport(output: string, project: string): TestReport {
   const half = MAX_LINES / 2;
   const kept = telling.length > MAX_LINES ? [...telling.slice(0, half), '…', ...telling.slice(-half)] : telling;
   return {
-    failed: new Set(names.filter((name) => name !== undefined)),
     digest: kept.map((line) => line.slice(0, MAX_LINE_CHARS).toWellFormed()).join('\n'),
     frames: isOutermostFirst ? frames.reverse() : frames,
   };
