@@ -38,7 +38,7 @@ writeFileSync('dist/main.js', main);
 
 const digest = createHash('sha256').update(main).digest('hex').slice(0, 16);
 await bundle(
-  { cli: 'src/cli.ts', library: 'src/library.ts', keeper: 'src/engines/ollama/server/keeper.ts' },
+  { cli: 'src/cli.ts', library: 'src/library.ts', keeper: 'src/engines/managed/keeper.ts' },
   { LCODE_BUILD: JSON.stringify(digest) },
 );
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Log, Outcome, RequestEntry, UserInput } from '../core/entry.js';
 import { messageOf } from '../core/errors.js';
 import { IDLE } from '../core/events.js';
-import { assertFits, compactAll } from './context/compaction.js';
+import { assertFits, compactAll, makeRoomAhead } from './context/compaction.js';
 import { limitsFor } from './context/limits.js';
 import { Conversation } from './conversation.js';
 import { Loop } from './loop.js';
@@ -36,6 +36,7 @@ export class Agent {
     );
     const outcome = stats.outcome(stop);
     this.conversation.record({ type: 'stop', ...outcome });
+    this.conversation.endTurn();
     this.options.emit(IDLE);
     return outcome;
   }
@@ -49,7 +50,7 @@ export class Agent {
     }
   }
 
-  /** Sends the extensions' idle requests while the user types. A failure is left for the next request to meet. */
+  /** Makes room and sends the extensions' idle requests while the user types. A failure is left for the next request to meet. */
   useIdleTime(): void {
     this.#idleWork ??= this.#sendIdleRequests(this.#closed.signal)
       .catch(() => {})
@@ -78,6 +79,10 @@ export class Agent {
   async #sendIdleRequests(signal: AbortSignal): Promise<void> {
     const { conversation, options } = this;
     await conversation.refreshPrompt(signal);
+    // On another's server it would cost money, and send code before the user has asked for anything.
+    if (options.model().remoteHost) return;
+    await makeRoomAhead(conversation, signal);
+    if (!conversation.pace.isBehind(conversation.tokens())) return;
     for (const extension of options.extensions) {
       const request = extension.idleRequest?.(conversation);
       if (!request || conversation.tokens(request) >= limitsFor(options.model().window).compactAt) continue;

@@ -60,7 +60,18 @@ export class Conversation implements ConversationView {
     const texts = await Promise.all(extensions.map((extension) => extension.prompt?.(limitsFor(window).prompt)));
     const system = escapeControlTokens(texts.filter(Boolean).join('\n\n'));
     // Idle work may have got there first.
-    if (!isCurrent()) this.record({ type: 'prompt', system, tools, window });
+    if (isCurrent()) return;
+    this.pace.rewritten(0, 'the tools or the window changed');
+    this.record({ type: 'prompt', system, tools, window });
+  }
+
+  /** Called when a request has ended. Some templates will then drop its reasoning, and all after that is read again. */
+  endTurn(): void {
+    const first = this.#entries.findLastIndex(({ type }) => type === 'request');
+    const hasThought = this.#entries.slice(first).some((entry) => entry.type === 'reply' && entry.thinking);
+    if (!hasThought || !this.options.model().can.dropsOldThinking) return;
+    const kept = this.tokens(this.chatRequest(this.#entries.slice(0, first + 1)));
+    this.pace.rewritten(kept, "the model's template drops earlier reasoning");
   }
 
   /** Goes on without the tools from outside, and says whether there were any. */
@@ -75,8 +86,15 @@ export class Conversation implements ConversationView {
   chatRequest(entries = this.entries, cut?: Cut): ChatRequest {
     const { system = '', tools = [] } = this.#prompt() ?? {};
     const messages = messagesOf(entries, cut);
-    // The pictures of an earlier model would be ignored or refused by one that cannot see.
-    const visible = this.options.model().can.vision ? messages : messages.map((m) => ({ ...m, images: undefined }));
+    const { vision, dropsOldThinking } = this.options.model().can;
+    const lastTurn = dropsOldThinking ? messages.findLastIndex((m) => m.role === 'user' && !m.reminder) : -1;
+    const visible = messages.map((message, index) => ({
+      ...message,
+      // The pictures of an earlier model would be ignored or refused by one that cannot see.
+      ...(!vision && { images: undefined }),
+      // What the template leaves out must not be counted.
+      ...(index < lastTurn && { thinking: undefined }),
+    }));
     return { system, tools, messages: visible, think: this.options.think() };
   }
 

@@ -23,7 +23,20 @@ export function messagesOf(entries: readonly Entry[], { pruneBefore, summary }: 
     for (const input of openRequest(entries, start)) turns.say(input, true);
     turns.say({ text: summary.text }, false);
   }
-  for (let index = start; index < entries.length; index++) turns.add(entries[index] as Entry, index < pruneBefore);
+  // A provider's signature on a reply holds only while all before it is unchanged.
+  const changedAt = entries.findLastIndex(({ type }) => type === 'compaction' || type === 'prompt');
+  for (let index = start; index < entries.length; index++) {
+    const entry = entries[index] as Entry;
+    const isStale = entry.type === 'reply' && index < changedAt;
+    turns.add(isStale ? { ...entry, providerState: undefined } : entry, index < pruneBefore);
+  }
+  return turns.finish();
+}
+
+/** Adds words of lcode's own. As a turn of the user's, they would make most templates drop the reasoning before them. */
+export function withReminder(messages: readonly Message[], text: string): Message[] {
+  const turns = new Turns(structuredClone(messages) as Message[]);
+  turns.say({ text }, false, true);
   return turns.finish();
 }
 
@@ -48,9 +61,13 @@ function openRequest(entries: readonly Entry[], index: number): UserInput[] {
 
 /** Builds messages in the order that strict chat templates demand. */
 class Turns {
-  readonly #messages: Message[] = [];
+  readonly #messages: Message[];
   #unanswered: ToolCall[] = [];
   #inRequest = false;
+
+  constructor(messages: Message[] = []) {
+    this.#messages = messages;
+  }
 
   add(entry: Entry, pruned: boolean): void {
     switch (entry.type) {

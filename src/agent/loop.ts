@@ -6,6 +6,7 @@ import { type ChatRequest, ModelError } from '../core/model.js';
 import type { Purpose } from '../core/permission.js';
 import { MalformedReply, type Reply } from '../core/reply.js';
 import { count } from '../core/text.js';
+import { CLOSING_SENTENCE } from '../core/thinking.js';
 import type { Tool } from '../core/tool.js';
 import { Answers } from './answers.js';
 import { outputChars } from './context/limits.js';
@@ -25,7 +26,7 @@ export class Loop implements Run {
   #hooks: RunHooks[] = [];
   #hasTakenInput = false;
   /** Ends what is being waited for, the innermost last. */
-  readonly #skips: AbortController[] = [];
+  readonly #skips: (() => void)[] = [];
   /** The malformed replies since the last good one. */
   #malformed: MalformedReply[] = [];
 
@@ -66,9 +67,9 @@ export class Loop implements Run {
     }
   }
 
-  /** Ends the call in hand, and goes on with the request. */
+  /** Ends the call or the reasoning in hand, and goes on with the request. */
   skip(): void {
-    this.#skips.at(-1)?.abort();
+    this.#skips.at(-1)?.();
   }
 
   tell(note: UserInput): void {
@@ -85,7 +86,7 @@ export class Loop implements Run {
     const { conversation } = this;
     const emit: Emit = (event) => event.type === 'activity' && conversation.options.emit(event);
     const reply = await streamReply(conversation, request, emit, this.signal).finally(() =>
-      conversation.pace.rewritten(0),
+      conversation.pace.rewritten(0, 'the model was asked afresh'),
     );
     this.stats.addUsage(reply.usage);
     return reply;
@@ -129,9 +130,12 @@ export class Loop implements Run {
       for (const hooks of this.#hooks) reply = hooks.onReply?.(reply) ?? reply;
       if (!reply.cutOff) return reply;
       const onlyReasoned = reply.thinking && !reply.text.trim() && reply.calls.length === 0;
-      return onlyReasoned ? new MalformedReply('overthinks') : new MalformedReply('cut-off', { text: reply.text });
+      return onlyReasoned
+        ? new MalformedReply('overthinks', { thinking: reply.thinking })
+        : new MalformedReply('cut-off', { text: reply.text });
     } catch (error) {
-      if (error instanceof ModelError && error.kind === 'bad-call') return new MalformedReply('bad-call');
+      if (error instanceof ModelError && (error.kind === 'bad-call' || error.kind === 'repeats'))
+        return new MalformedReply(error.kind);
       if (error instanceof MalformedReply) return error;
       throw error;
     }
@@ -139,18 +143,26 @@ export class Loop implements Run {
 
   async #listen(format: ChatRequest['format']): Promise<Reply> {
     const { conversation, signal } = this;
-    const think = conversation.options.think() && !this.#malformed.some(({ kind }) => kind === 'overthinks');
-    let shown = '';
+    // Switching reasoning off costs the cache on most templates, so a model is first asked to stop.
+    const mustNotThink = this.#malformed.filter(({ endsThinking }) => endsThinking).length > 1;
+    if (mustNotThink) conversation.pace.rewritten(0, 'reasoning is off for this step');
+    const think = !mustNotThink && conversation.options.think();
+    let [shown, thinking, isHurried] = ['', '', false];
     const emit: Emit = (event) => {
       if (event.type === 'text') shown += event.text;
-      if (event.type === 'discard') shown = '';
+      if (event.type === 'thinking') thinking += event.text;
+      if (event.type === 'discard') [shown, thinking] = ['', ''];
       conversation.options.emit(event);
     };
     try {
-      const reply = await nextReply(conversation, { think, format, emit, signal });
+      const reply = await this.#skippable(
+        (signal) => nextReply(conversation, { think, format, emit, signal }),
+        () => (isHurried = thinking !== '' && shown === ''),
+      );
       this.stats.addUsage(reply.usage);
       return reply;
     } catch (error) {
+      if (isHurried && !signal.aborted) throw new MalformedReply('hurried', { thinking });
       // The user has read this much, and may refer to it.
       if (signal.aborted && shown) conversation.record({ type: 'reply', text: shown, calls: [] });
       else emit({ type: 'discard' });
@@ -159,7 +171,8 @@ export class Loop implements Run {
   }
 
   #afterMalformed(error: MalformedReply): Stop | undefined {
-    const { text = '', thinking } = error.kept;
+    const { text = '' } = error.kept;
+    const thinking = error.kept.thinking?.concat(error.endsThinking ? CLOSING_SENTENCE : '');
     this.conversation.record({ type: 'reply', text, thinking, calls: [] });
     this.#answers.addPart(text);
     const inARow = this.#malformed.push(error);
@@ -205,9 +218,9 @@ export class Loop implements Run {
     return made;
   }
 
-  async #skippable<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async #skippable<T>(work: (signal: AbortSignal) => Promise<T>, canSkip = () => true): Promise<T> {
     const skip = new AbortController();
-    this.#skips.push(skip);
+    this.#skips.push(() => canSkip() && skip.abort());
     return work(AbortSignal.any([this.signal, skip.signal])).finally(() => this.#skips.pop());
   }
 }

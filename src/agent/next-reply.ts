@@ -4,6 +4,7 @@ import { UserError } from '../core/errors.js';
 import { type Emit, warning } from '../core/events.js';
 import { ModelError } from '../core/model.js';
 import type { Reply } from '../core/reply.js';
+import type { Think } from '../core/thinking.js';
 import { makeRoom } from './context/compaction.js';
 import { bytesOf } from './context/token-counter.js';
 import type { Conversation } from './conversation.js';
@@ -17,7 +18,7 @@ const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 120_000;
 
 interface ReplyOptions {
-  think: boolean;
+  think: Think;
   format?: JsonSchema;
   emit: Emit;
   signal: AbortSignal;
@@ -55,7 +56,7 @@ export async function nextReply(
           throw new UserError(
             `${error.message}. Free some memory, or pick a model from ${conversation.options.controls.models}.`,
           );
-        conversation.pace.rewritten(0);
+        conversation.pace.rewritten(0, 'the model was loaded again');
         await conversation.refreshPrompt(signal);
         warn(`The model ran out of memory. Going on with ${smaller}.`);
       } else if (error.kind === 'bad-schema' && (await conversation.withdrawExternalTools(signal))) {

@@ -2,11 +2,12 @@ import type { Emit } from '../core/events.js';
 import type { Extension } from '../core/extension.js';
 import type { Model } from '../core/model.js';
 import type { Permissions } from '../core/permission.js';
+import type { Think } from '../core/thinking.js';
 
 /** The agent reaches the machine through these alone. */
 export interface AgentOptions {
   model(): Model;
-  think(): boolean;
+  think(): Think;
   permissions: Permissions;
   extensions: readonly Extension[];
   emit: Emit;

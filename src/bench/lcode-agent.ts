@@ -13,6 +13,7 @@ const CARRIED = [
   'provider',
   'allow_remote_models',
   'num_batch',
+  'draft',
   'keep_alive',
   'memory_budget_gib',
   'kv_cache_type',

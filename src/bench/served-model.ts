@@ -16,7 +16,7 @@ export async function serveModel(config: Config, emit: Emit, signal: AbortSignal
   const served: BenchModel = {
     name: config.settings.model ?? model.name,
     servedName: model.name,
-    server: engine.address(config),
+    server: await engine.address(config),
     window: model.window,
     sampling: { temperature, top_p, seed },
     measureReading: (signal) => measureReading(model, signal),

@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'smol-toml';
 import type { Sampling } from '../core/model.js';
+import { isAtLeast } from '../core/text.js';
 import { packageFile } from '../storage/package-file.js';
 import type { Sized } from './fit.js';
 
-/** How Ollama turns a conversation into a prompt, and the reply into calls: fields of `/api/create`. */
+/** How a server turns a conversation into a prompt, and the reply into calls. All but `jinja` are fields of `/api/create`. */
 export interface ChatFormat {
   renderer?: string;
   parser?: string;
   template?: string;
   parameters?: Record<string, unknown>;
+  /** For llama-server, in place of a template of the model's own that leaves calls out. */
+  jinja?: string;
 }
 
 /** A table of `models.toml`, whose header explains the fields. */
@@ -22,11 +25,14 @@ interface CatalogRow {
   kv_kib: number;
   parameters_b: number;
   active_b?: number;
-  hugging_face?: string;
+  oldest_ollama?: string;
+  gguf?: string;
+  safetensors?: string;
   format?: string;
   quantize?: string;
   last_resort?: boolean;
   sampling?: Sampling;
+  sampling_no_think?: Sampling;
 }
 
 export type CatalogModel = CatalogRow & Sized;
@@ -54,8 +60,18 @@ function withSize(row: CatalogRow): CatalogModel {
 
 /** The entry that a name stands for: its key, its tag, its `hf:` repository, or the name of lcode's own copy. */
 export function findModel({ models }: Catalog, name: string): CatalogModel | undefined {
-  const names = ({ key, tag, hugging_face }: CatalogRow): string[] => [key, tag, ownName(key), `hf:${hugging_face}`];
+  const names = (row: CatalogRow): string[] => [row.key, row.tag, ownName(row.key), ...sourcesOf(row)];
   return models.find((model) => names(model).some((known) => sameModel(known, name)));
+}
+
+/** The `hf:` names that a model can be imported from, the surest first. */
+export function sourcesOf({ gguf, safetensors }: CatalogRow): string[] {
+  return [gguf, safetensors].flatMap((repository) => (repository ? [`hf:${repository}`] : []));
+}
+
+/** Whether an Ollama of this version can run the model. One that is yet to be installed will be new enough. */
+export function runsOn({ oldest_ollama = '0' }: CatalogRow, version?: string): boolean {
+  return version === undefined || isAtLeast(version, oldest_ollama);
 }
 
 /** A model's name as Ollama lists it: in lower case, with its tag. */

@@ -38,7 +38,7 @@ export function recommend({ models }: Catalog, budget: Budget): Recommendation {
 export function substitutes({ models }: Catalog, wanted: CatalogModel, budget?: Budget): CatalogModel[] {
   const smaller = models
     .slice(models.indexOf(wanted) + 1)
-    .filter((model) => model.hugging_face && model.weights < wanted.weights && (!budget || runsWell(model, budget)));
+    .filter((model) => model.gguf && model.weights < wanted.weights && (!budget || runsWell(model, budget)));
   const regular = smaller.filter((model) => !model.last_resort).slice(0, MOST_SUBSTITUTES);
   return [...regular, ...smaller.filter((model) => model.last_resort).slice(0, 1)];
 }

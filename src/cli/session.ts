@@ -17,7 +17,7 @@ interface SessionFlags {
   addDir?: string[];
   sandbox?: boolean;
   showThinking?: boolean;
-  think: boolean;
+  think?: string | false;
   maxSteps?: string;
   tries?: string;
   until?: string;
@@ -42,7 +42,8 @@ export function declareSession(program: Command): void {
     .option('--add-dir <folder>', 'let file tools into another folder', repeatable)
     .option('--sandbox', 'run commands in a sandbox')
     .option('--show-thinking', "show the model's reasoning")
-    .option('--no-think', 'ask the model not to reason')
+    .option('--think <effort>', 'how much the model reasons: off, low, medium or high')
+    .option('--no-think', 'the same as --think off')
     .option('--max-steps <n>', 'stop a request after this many replies (default: 150)')
     .option('--until <command>', 'the request is done when this command passes')
     .option('--tries <n>', 'attempts at getting a failing check to pass (default: 8)')
@@ -50,7 +51,7 @@ export function declareSession(program: Command): void {
     .addOption(new Option('-c, --continue', "continue this folder's latest session").conflicts('resume'))
     .option('--resume [id]', 'pick an earlier session')
     .addOption(new Option('--output <format>', 'what -p prints').choices(['text', 'json', 'stream-json']))
-    .option('--provider <name>', 'ollama, openai or anthropic')
+    .option('--provider <name>', 'ollama, llama.cpp, openai or anthropic')
     .option('--base-url <url>', "the provider's address")
     .action(action(startSession));
 }
@@ -68,7 +69,7 @@ function configInput(flags: SessionFlags): ConfigInput {
       add_dirs: flags.addDir,
       sandbox: flags.sandbox,
       show_thinking: flags.showThinking,
-      think: flags.think ? undefined : false,
+      think: flags.think,
       max_steps: flags.maxSteps,
       tries: flags.tries,
       until: flags.until,

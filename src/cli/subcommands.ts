@@ -8,7 +8,8 @@ type Switches = Partial<Record<'yes' | 'json' | 'trust' | 'keep' | 'force', bool
 
 const TRUST = ['--trust', "include this project's own settings"] as const;
 
-const config = async (): Promise<Config> => (await import('../config/load.js')).loadConfig();
+const config = async (flags?: Record<string, unknown>): Promise<Config> =>
+  (await import('../config/load.js')).loadConfig({ flags });
 
 export function declareSubcommands(program: Command): void {
   for (const declare of [declareModels, declareConfig, declareUndo, declareMcp, declareBench]) declare(program);
@@ -19,7 +20,14 @@ function declareModels(program: Command): void {
     .command('setup [model]')
     .description('get a model running: a name, hf:owner/name, a GGUF file or a folder')
     .option('-y, --yes', 'go on without the question')
+    .option('--provider <name>', 'ollama or llama.cpp')
     .action(action(setUp));
+  program
+    .command('tune')
+    .description("measure the engine's settings on this machine, and keep the fastest")
+    .option('-m, --model <name>', 'the model to tune')
+    .option('--provider <name>', 'ollama or llama.cpp')
+    .action(action(async (flags: object) => (await import('./tune.js')).tuneCommand(await config({ ...flags }))));
   program
     .command('models [name...]')
     .description('show which models fit this machine')
@@ -37,11 +45,12 @@ function declareModels(program: Command): void {
 }
 
 /** On a terminal, setup goes on into a session with the new model. */
-async function setUp(model: string | undefined, { yes }: Switches): Promise<number> {
-  const loaded = await config();
+async function setUp(model: string | undefined, { yes, provider }: Switches & { provider?: string }): Promise<number> {
+  const loaded = await config({ provider });
   const { engineFor } = await import('../engines/index.js');
   if (!(await engineFor(loaded).setUp(loaded, { model, yes }))) return 1;
   if (!process.stdin.isTTY || !process.stdout.isTTY) return 0;
+  if (!yes) await (await import('./tune.js')).offerTuning(await config());
   return (await import('./repl.js')).replCommand({ input: {} });
 }
 
@@ -124,7 +133,7 @@ function declareBench(program: Command): void {
     .option('--baseline', 'also score plain lcode, and compare the others with it')
     .option('--readable <path>', 'let other agents read this in the sandbox; repeatable', repeatable)
     .option('--context <size>', 'the window, such as 8k')
-    .option('--provider <name>', 'ollama, openai or anthropic')
+    .option('--provider <name>', 'ollama, llama.cpp, openai or anthropic')
     .option('--base-url <url>', "the provider's address")
     .option('--run <name>', 'store the results under this name, or add to that run')
     .option('--report <runs...>', 'print and compare stored runs')

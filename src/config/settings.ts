@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { MODES } from '../core/permission.js';
+import { EFFORTS } from '../core/thinking.js';
 
 const MIN_CONTEXT = 2048;
 const MAX_CONTEXT = 16 * 1024 * 1024;
@@ -14,6 +15,12 @@ const positiveInt = z.int('must be a whole number').positive('must be above 0');
 const number = z.number('must be a number');
 const listOf = <T extends z.ZodType>(item: T) => z.array(item, 'must be a list in square brackets').default([]);
 const url = z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' });
+
+const THINK_RULE = `must be true, false, off, ${EFFORTS.join(', ')}`;
+const think = z.union(
+  [flag, oneOf(['on', 'off', ...EFFORTS]).transform((word) => word === 'on' || (word !== 'off' && word))],
+  THINK_RULE,
+);
 
 const CONTEXT_RULE = 'must be a number of tokens from 2k to 16m, such as 32k';
 
@@ -32,13 +39,14 @@ const rule = text.regex(
 );
 
 export const settingsSchema = z.strictObject({
-  provider: oneOf(['ollama', 'openai', 'anthropic']).default('ollama'),
+  provider: oneOf(['ollama', 'llama.cpp', 'openai', 'anthropic']).default('ollama'),
   base_url: url.optional(),
   model: text.optional(),
   vision_model: text.optional(),
   allow_remote_models: flag.default(false),
   context: contextSize.optional(),
   num_batch: positiveInt.optional(),
+  draft: oneOf(['off', 'ngram', 'ngram-short', 'mtp']).optional(),
   keep_alive: text.regex(/^-?\d+(\.\d+)?[smh]$/, 'must be a duration, such as "30m"').default('30m'),
   memory_budget_gib: number.positive('must be above 0').optional(),
   kv_cache_type: oneOf(['f16', 'q8_0', 'q4_0']).optional(),
@@ -46,7 +54,7 @@ export const settingsSchema = z.strictObject({
   top_p: number.optional(),
   top_k: positiveInt.optional(),
   seed: z.int('must be a whole number').optional(),
-  think: flag.default(true),
+  think: think.default(true),
   show_thinking: flag.default(false),
   max_steps: positiveInt.default(150),
   test_command: text.optional(),

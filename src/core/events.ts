@@ -21,7 +21,15 @@ export type Activity =
   | { kind: 'starting-server' }
   | { kind: 'loading-model' }
   /** `tokens` is the part of the prompt that the server should not have in its cache. */
-  | { kind: 'reading'; tokens: number; expectedMs?: number }
+  | {
+      kind: 'reading';
+      tokens: number;
+      expectedMs?: number;
+      /** How many of them have been read, where the server tells. */
+      done?: number;
+      /** Why some of them are read a second time. */
+      lost?: string;
+    }
   | { kind: 'thinking' }
   | { kind: 'answering' }
   | { kind: 'writing-call' }

@@ -1,5 +1,6 @@
 import type { JsonSchema, Message, ToolSchema } from './conversation.js';
 import { UserError } from './errors.js';
+import type { Think } from './thinking.js';
 
 /** One model on one server. The loop knows no more of a provider than this. */
 export interface Model {
@@ -35,6 +36,12 @@ export interface Capabilities {
   vision: boolean;
   /** Takes a `format` in a request that also has tools. */
   formatWithTools?: boolean;
+  /** Its template leaves out the reasoning from before the user's last turn. */
+  dropsOldThinking?: boolean;
+  /** Its server tells when a call begins, so a silence before that is a stall. */
+  streamsCalls?: boolean;
+  /** Its server closes reasoning at the budget, within the reply. */
+  closesThinking?: boolean;
   /** The largest image, where the server takes less than most. */
   maxImageMib?: number;
 }
@@ -44,7 +51,7 @@ export interface ChatRequest {
   /** Starts with a user message; every call has its result; a user message follows only an assistant's. */
   messages: readonly Message[];
   tools: readonly ToolSchema[];
-  think: boolean;
+  think: Think;
   maxTokens?: number;
   /** Holds the reply to JSON of this shape. */
   format?: JsonSchema;
@@ -62,6 +69,8 @@ export interface RawCall {
 export type ReplyChunk =
   | { type: 'text'; text: string }
   | { type: 'thinking'; text: string }
+  /** Tokens of the prompt, on servers that tell while they read. `done` includes those that were `cached`. */
+  | { type: 'progress'; total: number; cached: number; done: number }
   /** A call has begun, on servers that tell before it is complete. */
   | { type: 'call-started' }
   | { type: 'call'; call: RawCall }
@@ -90,6 +99,8 @@ export type ModelErrorKind =
   | 'overflow'
   /** The server could not parse the model's tool call. */
   | 'bad-call'
+  /** The server stopped a reply that repeated one token. */
+  | 'repeats'
   /** The server could not turn the tool schemas into a grammar. */
   | 'bad-schema'
   | 'out-of-memory'

@@ -24,7 +24,8 @@ const KINDS = {
   ],
   empty: ['its reply was empty', 'Your reply was empty. Call a tool, or give your final answer.'],
   repeats: ['it kept repeating itself', `You kept repeating yourself, so I stopped you. ${ONE_STEP}`],
-  overthinks: ['it reasoned past its budget', `You reasoned for too long, so I stopped you. ${ONE_STEP}`],
+  overthinks: ['it reasoned past its budget', `You have reasoned enough. ${ONE_STEP}`],
+  hurried: ['you want the answer now', `The user wants you to stop reasoning. ${ONE_STEP}`],
 } as const;
 
 /** A reply that cannot be used as it is. Only `kept` enters the conversation, and the model is asked again. */
@@ -37,5 +38,9 @@ export class MalformedReply extends Error {
   ) {
     super(KINDS[kind][0]);
     this.note = KINDS[kind][1];
+  }
+
+  get endsThinking(): boolean {
+    return this.kind === 'overthinks' || this.kind === 'hurried';
   }
 }

@@ -1,6 +1,7 @@
 import type { Attachment, Entry, Outcome, UserInput } from './entry.js';
 import type { Permissions } from './permission.js';
 import type { SlashCommand } from './slash-command.js';
+import type { Think } from './thinking.js';
 
 /** A conversation with its model, tools and permissions. What happens comes out as events. It does one thing at a time. */
 export interface Session {
@@ -14,7 +15,7 @@ export interface Session {
   send(input: string | UserInput, signal?: AbortSignal): Promise<Outcome>;
   /** Interrupts the work in hand. */
   abort(): void;
-  /** Stops the running command, and lets the request go on. */
+  /** Stops the running command, or has a reasoning model answer now, and lets the request go on. */
   skip(): void;
   /** Hands input to the running request, for its next step. */
   queue(input: UserInput): void;
@@ -38,7 +39,7 @@ export interface Session {
   /** Runs the user's own command, and shares its output with the model. */
   runCommand(command: string, signal?: AbortSignal): Promise<void>;
   compact(focus?: string, signal?: AbortSignal): Promise<void>;
-  /** Loads the model and fills its cache in the background. */
+  /** Gets ready for the next request in the background: loads the model, makes room, and fills the server's cache. */
   warmUp(): void;
   /** The commands that extensions add. The list can grow while the session runs. */
   commands(): SlashCommand[];
@@ -53,7 +54,7 @@ export interface Session {
   close(): Promise<void>;
 }
 
-export type ModelChange = { model?: string; context?: number | string; think?: boolean };
+export type ModelChange = { model?: string; context?: number | string; think?: boolean | string };
 
 export interface Mark {
   readonly session: string;
@@ -102,7 +103,7 @@ export interface SessionStatus {
   remoteHost?: string;
   sandbox?: string;
   /** Absent for a model that cannot think. */
-  think?: boolean;
+  think?: Think;
   window: number;
   usedTokens: number;
   tokensPerSecond?: number;

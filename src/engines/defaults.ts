@@ -1,5 +1,7 @@
+import type { CatalogModel } from '../catalog/catalog.js';
 import type { Settings } from '../config/settings.js';
 import type { Sampling } from '../core/model.js';
+import type { Think } from '../core/thinking.js';
 
 const MAX_REPLY_TOKENS = 32_768;
 
@@ -11,4 +13,9 @@ export function replyLimit({ window, maxOutput = MAX_REPLY_TOKENS }: { window: n
 /** What the user has set. */
 export function ownSampling({ temperature, top_p, top_k, seed }: Settings): Sampling {
   return Object.fromEntries(Object.entries({ temperature, top_p, top_k, seed }).filter(([, n]) => n !== undefined));
+}
+
+/** The maker's advice for each mode of reasoning, under what the user has set. */
+export function samplingFor(known: CatalogModel | undefined, settings: Settings): (think: Think) => Sampling {
+  return (think) => ({ ...known?.sampling, ...(!think && known?.sampling_no_think), ...ownSampling(settings) });
 }

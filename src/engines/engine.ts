@@ -1,4 +1,5 @@
 import type { Config } from '../config/load.js';
+import type { Settings } from '../config/settings.js';
 import type { Emit } from '../core/events.js';
 import type { Finding } from '../core/finding.js';
 import type { Connection } from '../core/model.js';
@@ -14,9 +15,14 @@ export interface Engine {
   needsSetup(config: Config): boolean;
   /** Gets a model running on the terminal, and saves it as the default. False if the user declines. */
   setUp(config: Config, options?: SetupOptions): Promise<boolean>;
+  /** What `lcode tune` may try for the model. Absent where lcode has no say in how the server runs. */
+  tunings?(config: Config): Promise<Tuning[]>;
   /** Where its requests go, and the credentials that go with them. */
-  address(config: Config): { url: string; headers: Record<string, string> };
+  address(config: Config): Promise<{ url: string; headers: Record<string, string> }>;
 }
+
+/** Settings that may make a model faster, or slower. */
+export type Tuning = Pick<Settings, 'draft' | 'num_batch'>;
 
 export interface SetupOptions {
   model?: string;

@@ -5,6 +5,8 @@ const NVIDIA_QUERY = ['--query-gpu=name,memory.total,memory.free', '--format=csv
 const WSL_NVIDIA_SMI = '/usr/lib/wsl/lib/nvidia-smi';
 const NVIDIA_UNIFIED_BOARDS = /\b(GB10|Tegra|Orin|Thor|Xavier)\b/i;
 const AMD_PCI_VENDOR = 0x1002;
+/** gfx1151, the one integrated AMD GPU that Ollama uses unasked: the Radeon 8060S and its kin. */
+const STRIX_HALO = { device: 0x1586, name: /Radeon.* 80[456]0S\b/i };
 const DISPLAY_DRIVERS = 'HKLM\\SYSTEM\\CurrentControlSet\\Control\\Class\\{4d36e968-e325-11ce-bfc1-08002be10318}';
 
 export async function nvidiaGpus(machine: Machine): Promise<Gpu[]> {
@@ -22,12 +24,12 @@ export async function nvidiaGpus(machine: Machine): Promise<Gpu[]> {
 export async function amdGpusOnLinux(machine: Machine): Promise<Gpu[]> {
   const cards = (await machine.list('/sys/class/drm')).filter((name) => /^card\d+$/.test(name));
   const found = await Promise.all(
-    cards.map((card) => amdCard((file) => machine.read(`/sys/class/drm/${card}/device/${file}`))),
+    cards.map((card) => amdCard((file) => machine.read(`/sys/class/drm/${card}/device/${file}`), machine.usesAnyIgpu)),
   );
   return found.filter((gpu) => gpu !== undefined);
 }
 
-async function amdCard(read: (file: string) => Promise<string>): Promise<Gpu | undefined> {
+async function amdCard(read: (file: string) => Promise<string>, usesAnyIgpu = false): Promise<Gpu | undefined> {
   if (amount(await read('vendor')) !== AMD_PCI_VENDOR) return undefined;
   const [vram, used = 0, gtt = 0] = await Promise.all(
     ['vram_total', 'vram_used', 'gtt_total'].map(async (name) => amount(await read(`mem_info_${name}`))),
@@ -36,6 +38,7 @@ async function amdCard(read: (file: string) => Promise<string>): Promise<Gpu | u
   // The third byte of the metrics table is its format: 1 on a card, higher on an APU. Old drivers have no table.
   const format = (await read('gpu_metrics')).charCodeAt(2);
   const unified = format ? format > 1 : vram <= 2 * GIB;
+  if (unified && !usesAnyIgpu && amount(await read('device')) !== STRIX_HALO.device) return undefined;
   const name = (await read('product_name')).trim() || (unified ? 'AMD integrated graphics' : 'AMD Radeon');
   const memory = unified
     ? { totalBytes: vram + gtt, reservedBytes: vram }
@@ -53,7 +56,7 @@ export async function amdGpusOnWindows(machine: Machine): Promise<Gpu[]> {
   };
   const [names, sizes] = await Promise.all([query('DriverDesc'), query('HardwareInformation.qwMemorySize')]);
   return [...names]
-    .filter(([, name = '']) => /Radeon.* (RX|PRO)\b/i.test(name))
+    .filter(([, name = '']) => /Radeon.* (RX|PRO)\b/i.test(name) || STRIX_HALO.name.test(name))
     .map(([driver, name = '']) => ({ name, vendor: 'amd', unified: false, totalBytes: amount(sizes.get(driver)) }));
 }
 
@@ -64,6 +67,6 @@ export async function appleGpus(machine: Machine): Promise<Gpu[]> {
   );
   if (!chip.startsWith('Apple')) return [];
   const { totalBytes } = machine.ram;
-  const defaultShare = Math.floor(totalBytes * (totalBytes > 36 * GIB ? 0.75 : 0.67));
+  const defaultShare = Math.floor(totalBytes * (totalBytes >= 36 * GIB ? 0.75 : 0.67));
   return [{ name: chip.trim(), vendor: 'apple', unified: true, totalBytes: amount(limit, MIB) || defaultShare }];
 }

@@ -33,6 +33,8 @@ export interface Hardware {
 export interface Machine {
   platform: NodeJS.Platform;
   ram: Ram;
+  /** The user has told Ollama to use integrated graphics that it would pass over. */
+  usesAnyIgpu?: boolean;
   read(path: string): Promise<string>;
   list(folder: string): Promise<string[]>;
   run(program: string, ...args: string[]): Promise<string>;
@@ -41,6 +43,7 @@ export interface Machine {
 export function thisMachine(timeoutMs = PROBE_TIMEOUT_MS): Machine {
   return {
     platform: process.platform,
+    usesAnyIgpu: /^(1|true)$/i.test(process.env.OLLAMA_IGPU_ENABLE ?? ''),
     ram: { totalBytes: totalmem(), availableBytes: freemem() },
     read: (path) => readFile(path, 'latin1').catch(() => ''),
     list: (folder) => readdir(folder).catch(() => []),

@@ -1,19 +1,21 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import spawn from 'cross-spawn';
 import { attempt, codeOf, messageOf, UserError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
+import { signalTree } from '../workspace/process-tree.js';
 import type { StdioSettings } from './settings.js';
 
 const GRACE_MS = 500;
 const MAX_MESSAGE_MIB = 16;
 /** What a program needs to find its tools, the network and the screen. Keys are not among them. */
 const INHERITED =
-  /^(HOME|USER|LOGNAME|PATH|SHELL|TERM|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+|(WAYLAND_)?DISPLAY|XAUTHORITY|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
+  /^(HOME|USER|LOGNAME|PATH|SHELL|TERM|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+|(WAYLAND_)?DISPLAY|XAUTHORITY|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|SYSTEMROOT|COMSPEC|PATHEXT|TEMP|USERPROFILE|(LOCAL)?APPDATA)$/i;
 
 /**
  * A server as a child process. The SDK's own transport ends only its direct child,
@@ -39,7 +41,12 @@ export class ProcessTransport implements Transport {
     if (cwd && !existsSync(cwd)) throw new UserError(`its folder ${cwd} does not exist`);
     const inherited = Object.entries(this.ownEnv).filter(([name]) => INHERITED.test(name));
     const env = { ...Object.fromEntries(inherited), ...this.settings.env };
-    const child = spawn(command, args, { cwd, env, detached: true });
+    // Node's own `spawn` cannot start a script such as npx.cmd on Windows, where `detached` would open a console.
+    const child = spawn(command, args, {
+      cwd,
+      env,
+      detached: process.platform !== 'win32',
+    }) as ChildProcessWithoutNullStreams;
     this.child = child;
     process.on('exit', this.kill);
     child.stdin.on('error', () => {});
@@ -82,7 +89,8 @@ export class ProcessTransport implements Transport {
   private signal(name: NodeJS.Signals): void {
     const group = this.child?.pid;
     // It may have ended already.
-    if (group) attempt(() => process.kill(-group, name));
+    if (group && process.platform === 'win32') signalTree({ leader: group, mark: '' }, name);
+    else if (group) attempt(() => process.kill(-group, name));
   }
 
   private receive(chunk: Buffer): void {

@@ -130,6 +130,7 @@ export class Driver {
     const began = session.entries.slice(logged).some(({ type }) => type === 'request');
     if (!began && status !== 'done') this.#waiting.unshift({ text, isMessage: true });
     if (status !== 'done') this.#restoreWaiting();
+    else if (this.#waiting.length === 0) session.warmUp();
   }
 
   async #handOver(session: Session, input: PendingInput, request: AbortSignal): Promise<void> {

@@ -1,5 +1,6 @@
 import { UserError } from '../core/errors.js';
 import type { Sandbox } from '../core/sandbox.js';
+import { bashProgram } from './bash-program.js';
 import { RunningCommand } from './running-command.js';
 
 const SECRETS = [
@@ -68,7 +69,10 @@ export class Shell {
     }
     const { cwd, sandbox } = this.options;
     const env = commandEnvironment(this.options.env ?? process.env);
-    const command = new RunningCommand(sandbox?.launch(line, env) ?? { file: 'bash', args: ['-c', line], env }, cwd);
+    const command = new RunningCommand(
+      sandbox?.launch(line, env) ?? { file: bashProgram(env), args: ['-c', line], env },
+      cwd,
+    );
     this.started = [...this.started.filter((other) => other.isAlive), command];
     return command;
   }

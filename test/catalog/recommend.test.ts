@@ -15,18 +15,16 @@ const machine = (ramGib, ...gpus) =>
 const mac = (gib, share) => machine(gib, { vendor: 'apple', unified: true, totalBytes: gib * share * GIB });
 const pc = (gpuGib, ramGib) => machine(ramGib, { vendor: 'nvidia', unified: false, totalBytes: gpuGib * GIB });
 
-// The Python lcode picks the same models. It gives the 35B a window of 256k where we take 80k: the model was seen to
-// repeat itself past about 75k, and the cache saved (3.7 GiB) holds weights on the GPU instead.
 test.each([
-  ['a Mac with 16 GB', mac(16, 0.67), 'qwen3.5-9b', 64, 'gpu'],
-  ['a Mac with 24 GB', mac(24, 0.67), 'qwen3.5-9b', 256, 'gpu'],
-  ['a Mac with 36 GB', mac(36, 0.67), 'qwen3.6-35b', 64, 'gpu'],
-  ['a Mac with 48 GB', mac(48, 0.75), 'qwen3.6-35b', 80, 'gpu'],
+  ['a Mac with 16 GB', mac(16, 0.67), 'ornith-1.5-9b', 64, 'gpu'],
+  ['a Mac with 24 GB', mac(24, 0.67), 'ornith-1.5-9b', 256, 'gpu'],
+  ['a Mac with 36 GB', mac(36, 0.75), 'qwen3.8-27b', 128, 'gpu'],
+  ['a Mac with 48 GB', mac(48, 0.75), 'qwen3.8-27b', 256, 'gpu'],
   ['an 8 GB GPU with 16 GB of RAM', pc(8, 16), 'gpt-oss-20b', 64, 'split'],
-  ['an 8 GB GPU with 32 GB of RAM', pc(8, 32), 'qwen3.6-35b', 80, 'split'],
-  ['a 12 GB GPU with 32 GB of RAM', pc(12, 32), 'qwen3.6-35b', 80, 'split'],
-  ['a 24 GB GPU with 32 GB of RAM', pc(24, 32), 'qwen3.6-35b', 64, 'gpu'],
-  ['no GPU and 32 GB', machine(32), 'qwen3.6-35b', 80, 'cpu'],
+  ['an 8 GB GPU with 32 GB of RAM', pc(8, 32), 'ornith-1.5-35b', 80, 'split'],
+  ['a 12 GB GPU with 32 GB of RAM', pc(12, 32), 'ornith-1.5-35b', 80, 'split'],
+  ['a 24 GB GPU with 32 GB of RAM', pc(24, 32), 'qwen3.8-27b', 64, 'gpu'],
+  ['no GPU and 32 GB', machine(32), 'ornith-1.5-35b', 80, 'cpu'],
   ['no GPU and 16 GB', machine(16), 'qwen3.5-4b', 64, 'cpu'],
   ['no GPU and 8 GB', machine(8), 'qwen3.5-2b', 32, 'cpu'],
   ['no GPU and 4 GB', machine(4), 'smollm2-360m', 8, 'cpu'],
@@ -70,7 +68,7 @@ test('what is said to fit is within the budget and the trained window', () => {
 
 test('substitutes are few, smaller, and end in the last resort', () => {
   const keys = (name, budget) => substitutes(catalog, model(name), budget).map(({ key }) => key);
-  expect(keys('gpt-oss:20b', machine(24))).toEqual(['qwen3.5-4b', 'qwen3.5-2b', 'smollm2-1.7b']);
+  expect(keys('gpt-oss:20b', machine(24))).toEqual(['qwen3.5-4b', 'smollm3-3b', 'smollm2-1.7b']);
   expect(keys('qwen3.6-35b', pc(12, 32))).toEqual(['qwen3.5-9b', 'qwen3.5-4b', 'smollm2-1.7b']);
 });
 
@@ -82,5 +80,5 @@ test.each(['qwen3.5-9b', 'Qwen3.5:9B', 'lcode-qwen3.5-9b:latest', 'hf:unsloth/Qw
 );
 
 test('every format that a model names exists', () => {
-  expect(catalog.models.filter(({ hugging_face, format }) => hugging_face && !catalog.formats[format])).toEqual([]);
+  expect(catalog.models.filter(({ gguf, format }) => gguf && !catalog.formats[format])).toEqual([]);
 });

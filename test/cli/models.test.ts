@@ -21,7 +21,7 @@ const listed = async (world, ...names) => JSON.parse((await world.lcode(['models
 test('lists the catalog and what is installed, and recommends one', async () => {
   const { hardware, models } = await listed(await withCard());
   expect(hardware.gpu_bytes).toBe(24 * 2 ** 30);
-  expect(models.filter((model) => model.recommended).map(({ key }) => key)).toEqual(['qwen3.6-35b']);
+  expect(models.filter((model) => model.recommended).map(({ key }) => key)).toEqual(['qwen3.8-27b']);
   expect(models.at(-1)).toMatchObject({
     name: 'fake:latest',
     installed: true,
@@ -35,7 +35,7 @@ test('the table fits 80 columns', async () => {
   const { stdout } = await (await withCard()).lcode(['models']);
   expect(Math.max(...stdout.split('\n').map((line) => stringWidth(line)))).toBeLessThanOrEqual(80);
   expect(stdout).toMatch(/✓ fake +400 MB +64k +64k +GPU/);
-  expect(stdout).toMatch(/★ qwen3.6:35b.*█+▓*▒*·* +\d+\.\d\n/);
+  expect(stdout).toMatch(/★ qwen3.8:27b.*█+▓*▒*·* +\d+\.\d\n/);
   expect(stdout).toMatch(/24\.0 GiB, 23\.4 GiB free/);
 });
 

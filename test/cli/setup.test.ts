@@ -13,6 +13,7 @@ import { createWorld } from '../support/world.js';
 
 const SETTINGS = '../home/.config/lcode/config.toml';
 const READ = call('read_file', { path: 'notes.txt' });
+const UNKNOWN_KIND = { 'config.json': '{"architectures": ["NewForCausalLM"]}', 'model.safetensors': 'weights' };
 const manifest = (size) => JSON.stringify({ layers: [{ digest: `sha256:${'a'.repeat(64)}`, size }] });
 
 /** A world with no model set, in which the registry and Hugging Face are on loopback and have only what is given. */
@@ -80,6 +81,18 @@ describe('with a running server', () => {
     const run = await world.lcode(['setup', 'fake:7b'], { input });
     expect(run.said).toMatch(/Download fake:7b \(4 MB\).*\.ollama\/models.* Go on\?/);
     expect([run.code, pulls, world.exists(SETTINGS)]).toEqual([code, pulled, code === 0]);
+  });
+
+  test.each([
+    ['a model that this Ollama is too old for', '0.24.0', 'qwen3.8-27b', /needs Ollama 0\.32\.13 or newer/],
+    ['safetensors that it cannot convert', '0.40.1', 'hf:a/b', /cannot convert hf:a\/b.*GGUF/],
+  ])('%s is refused before any download', async (_, version, name, message) => {
+    const world = await newcomer({ repositories: { 'a/b': UNKNOWN_KIND } });
+    world.server.version = version;
+    expect(await world.lcode(['setup', '--yes', name])).toMatchObject({
+      code: 1,
+      said: expect.stringMatching(message),
+    });
   });
 
   test('too little disk space stops it before the download', async () => {
@@ -158,7 +171,7 @@ describe.skipIf(!OLLAMA)('with the real Ollama', () => {
     const reply = '<tool_call>[{"name": "read_file", "arguments": {"path": "notes.txt"}}]</tool_call>';
     const world = await withNoServer({
       files: { [SETTINGS]: 'memory_budget_gib = 15.5\n' },
-      repositories: { 'HuggingFaceTB/SmolLM2-1.7B-Instruct': { 'm.gguf': tinyModel({ reply }) } },
+      repositories: { 'HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF': { 'm.gguf': tinyModel({ reply }) } },
     });
     const bin = tempFolder({
       micromamba: `#!/bin/sh\n/bin/mkdir -p "$4/bin" && /bin/ln -s "${OLLAMA}" "$4/bin/ollama"`,
@@ -175,6 +188,12 @@ describe.skipIf(!OLLAMA)('with the real Ollama', () => {
 
     await expect.poll(() => answers(world)).toBe(false);
     expect((await world.lcode(['doctor'])).said).toMatch(/started by lcode ✓ Model lcode-smollm2-1.7b/);
+  });
+
+  test('safetensors of an architecture that it does not know are refused before they are downloaded', async () => {
+    const world = await withNoServer({ repositories: { 'a/b': UNKNOWN_KIND } });
+    expect((await world.lcode(['setup', '--yes', 'hf:a/b'])).said).toMatch(/cannot convert.*unsupported architecture/);
+    expect(world.hub.requests.join()).not.toContain('model.safetensors');
   });
 
   test('a GGUF file is imported, twice over, and given a template that can call tools', async () => {

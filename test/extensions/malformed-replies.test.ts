@@ -68,19 +68,13 @@ describe('an unusable reply', () => {
     const h = withAids([bash('ls'), reply, write('a', 'x'), done]);
     expect(await h.ask()).toMatchObject({ status: 'done', text: 'Done.', filesChanged: ['a'] });
     expect(h.requests[2].messages.at(-1)).toMatchObject({ role: 'user', reminder: true });
-    expect(JSON.stringify(h.requests[2].messages).length).toBeLessThan(700);
+    expect(JSON.stringify(h.requests[2].messages.map(({ content }) => content)).length).toBeLessThan(700);
     expectEachExtendsTheLast(h.requests);
     h.requests.forEach(expectWellFormed);
   });
 
   test.each(Object.entries(malformed))('ends as stuck when it never stops: %s', async (_, reply) => {
     expect(await withAids([reply]).ask()).toMatchObject({ status: 'stuck', steps: 4, filesChanged: [] });
-  });
-
-  test('turns reasoning off for the step after too much of it', async () => {
-    const h = withAids([malformed['endless reasoning'], bash('ls'), done]);
-    await h.ask();
-    expect(h.requests.map(({ think }) => think)).toEqual([true, false, true]);
   });
 });
 

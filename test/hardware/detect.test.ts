@@ -29,7 +29,7 @@ const amdCard = (index, files) =>
       text,
     ]),
   );
-const APU = { mem_info_vram_total: 512 * MIB, mem_info_gtt_total: 60 * GIB };
+const APU = { device: '0x1586\n', mem_info_vram_total: 512 * MIB, mem_info_gtt_total: 60 * GIB };
 
 describe('NVIDIA', () => {
   const smi = (rows, rest) => detect({ programs: { 'nvidia-smi': rows }, ...rest });
@@ -93,6 +93,10 @@ describe('AMD', () => {
     expect(spareMemory(await detect({ files: amdCard(0, APU), ramGib }))).toEqual({ gpu: gib * GIB, ram: 0 });
   });
 
+  test('other integrated graphics, which Ollama passes over, are no GPU', async () => {
+    expect((await detect({ files: amdCard(0, { ...APU, device: '0x15bf\n' }) })).gpus).toEqual([]);
+  });
+
   test("a model cannot span two makers' cards", async () => {
     const hardware = await detect({ files: amdCard(0, card), programs: { 'nvidia-smi': 'RTX 3060, 12288, 12288' } });
     expect(spareMemory(hardware).gpu).toBe(14.5 * GIB);
@@ -100,7 +104,12 @@ describe('AMD', () => {
 
   test('on Windows the size comes from the 64-bit value, and is unknown without it', async () => {
     const entry = (driver, line) => `\r\nHKEY_LOCAL_MACHINE\\SYSTEM\\Class\\{4d36e968}\\${driver}\r\n    ${line}\r\n`;
-    const names = ['AMD Radeon(TM) Graphics', 'AMD Radeon RX 6700 XT', 'AMD Radeon RX 580'];
+    const names = [
+      'AMD Radeon(TM) Graphics',
+      'AMD Radeon RX 6700 XT',
+      'AMD Radeon RX 580',
+      'AMD Radeon(TM) 8060S Graphics',
+    ];
     const programs = {
       DriverDesc: names.map((name, index) => entry(`000${index}`, `DriverDesc    REG_SZ    ${name}`)).join(''),
       'HardwareInformation.qwMemorySize': entry('0001', 'HardwareInformation.qwMemorySize    REG_QWORD    0x300000000'),
@@ -109,6 +118,7 @@ describe('AMD', () => {
     expect(gpus.map(({ name, totalBytes }) => [name, totalBytes])).toEqual([
       [names[1], 12 * GIB],
       [names[2], undefined],
+      [names[3], undefined],
     ]);
   });
 });

@@ -10,6 +10,7 @@ import { summarise } from './summary.js';
 
 /** A compaction that leaves more than this share of the limit has freed too little. */
 const FUTILE_SHARE = 0.95;
+const AHEAD_SHARE = 0.9;
 
 /** The next request, after making room if the window is nearly full. */
 export async function makeRoom(conversation: Conversation, signal: AbortSignal): Promise<ChatRequest> {
@@ -19,17 +20,34 @@ export async function makeRoom(conversation: Conversation, signal: AbortSignal):
   if (conversation.tokens(request) < limit) return request;
   if (isFutile(conversation.entries, limit)) throw tooSmall(conversation);
 
-  const { entries } = conversation;
+  conversation.options.emit({ type: 'activity', activity: { kind: 'compacting' } });
+  apply(conversation, await cutFor(conversation, signal));
+  return conversation.chatRequest();
+}
+
+/** Makes room while nobody waits, if the next request would soon need it. */
+export async function makeRoomAhead(conversation: Conversation, signal: AbortSignal): Promise<void> {
+  const { entries, options } = conversation;
+  if (conversation.tokens() < limitsFor(options.model().window).compactAt * AHEAD_SHARE) return;
+  const cut = await cutFor(conversation, signal);
+  // A rewind meanwhile has put other entries in force.
+  if (conversation.entries === entries) apply(conversation, cut);
+}
+
+async function cutFor(conversation: Conversation, signal: AbortSignal): Promise<Cut> {
+  const entries = conversation.entries.slice();
+  const { window } = conversation.options.model();
+  const limit = limitsFor(window).compactAt;
   const tokens = (cut: Cut): number => conversation.tokens(conversation.chatRequest(entries, cut));
-  const summaryStandIn = ' '.repeat(summaryBytes(conversation));
+  const maxBytes = summaryBytes(conversation);
+  const summaryStandIn = ' '.repeat(maxBytes);
   const cut = planCut(entries, { tokens, limit, target: window / 2, summaryStandIn });
   if (cut.summary?.text === summaryStandIn) {
     const upTo = Math.max(latestStep(entries), cutOf(entries).summary?.before ?? 0);
-    cut.summary.text = await summaryOf(conversation, { upTo, signal });
+    cut.summary.text = await summarise(conversation, { upTo, maxBytes, signal });
   }
   if (tokens(cut) >= limit) throw tooSmall(conversation);
-  apply(conversation, cut);
-  return conversation.chatRequest();
+  return cut;
 }
 
 /** Replaces the whole conversation with a summary, on the user's word. */
@@ -41,7 +59,8 @@ export async function compactAll(
   const before = conversation.entries.length;
   const since = conversation.entries.slice(cutOf(conversation.entries).summary?.before);
   if (!since.some(({ type }) => type === 'reply')) throw new UserError('There is nothing to compact yet.');
-  const text = await summaryOf(conversation, { upTo: before, focus, signal });
+  conversation.options.emit({ type: 'activity', activity: { kind: 'compacting' } });
+  const text = await summarise(conversation, { upTo: before, maxBytes: summaryBytes(conversation), focus, signal });
   apply(conversation, { pruneBefore: before, summary: { text, before } });
 }
 
@@ -59,21 +78,13 @@ function summaryBytes({ options, counter }: Conversation): number {
   return Math.floor(limitsFor(options.model().window).summary / counter.tokensPerByte);
 }
 
-function summaryOf(
-  conversation: Conversation,
-  options: { upTo: number; focus?: string; signal: AbortSignal },
-): Promise<string> {
-  conversation.options.emit({ type: 'activity', activity: { kind: 'compacting' } });
-  return summarise(conversation, { ...options, maxBytes: summaryBytes(conversation) });
-}
-
 function apply(conversation: Conversation, cut: Cut): void {
   const tokensBefore = conversation.tokens();
   const tokensAfter = conversation.tokens(conversation.chatRequest(conversation.entries, cut));
   conversation.record({ type: 'compaction', ...cut, tokensBefore, tokensAfter });
   const dropped = droppedBy(conversation.entries, cut);
   for (const extension of conversation.options.extensions) extension.onCompaction?.(dropped);
-  conversation.pace.rewritten(conversation.tokens(conversation.chatRequest([])));
+  conversation.pace.rewritten(conversation.tokens(conversation.chatRequest([])), 'the conversation was compacted');
 }
 
 /** Whether this request's last two compactions both freed too little. */

@@ -3,7 +3,7 @@ import { ModelError } from '../../core/model.js';
 import { MalformedReply } from '../../core/reply.js';
 import { oneLine } from '../../core/text.js';
 import type { Conversation } from '../conversation.js';
-import { cutOf } from '../history.js';
+import { cutOf, withReminder } from '../history.js';
 import { streamReply } from '../stream/reply.js';
 import { limitsFor } from './limits.js';
 
@@ -38,8 +38,8 @@ async function askForSummary(conversation: Conversation, entries: Entry[], optio
     'the goals, what you found, the files you changed, and the next steps.',
     options.focus ? `Focus on: ${options.focus}` : '',
   ].join(' ');
-  const question: Entry = { type: 'note', from: 'user', text: text.trim() };
-  const request = conversation.chatRequest([...entries, question], cutOf(conversation.entries));
+  const cached = conversation.chatRequest(entries, cutOf(conversation.entries));
+  const request = { ...cached, messages: withReminder(cached.messages, text.trim()) };
   const free = window - conversation.tokens(request) - MARGIN_TOKENS;
   if (free < FEWEST_USEFUL_TOKENS) return '';
   const maxTokens = Math.min(free, limitsFor(window).summary * (request.think ? 3 : 1));

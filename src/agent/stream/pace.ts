@@ -8,10 +8,13 @@ export class Pace {
   tokensPerSecond: number | undefined;
   #readMsPerToken: number | undefined;
   #cachedTokens = 0;
+  /** Why the server has less of the prompt than it had. */
+  #lost: string | undefined;
 
-  toRead(promptTokens: number): { tokens: number; expectedMs?: number } {
+  toRead(promptTokens: number): { tokens: number; expectedMs?: number; lost?: string } {
     const tokens = Math.max(0, promptTokens - this.#cachedTokens);
-    return { tokens, expectedMs: this.#readMsPerToken && Math.round(tokens * this.#readMsPerToken) };
+    const expectedMs = this.#readMsPerToken && Math.round(tokens * this.#readMsPerToken);
+    return { tokens, expectedMs, lost: this.#lost };
   }
 
   measure({ inputTokens, outputTokens, readMs, writeMs }: Usage): void {
@@ -22,10 +25,17 @@ export class Pace {
     }
     if (outputTokens > 1 && writeMs) this.tokensPerSecond = (outputTokens * 1000) / writeMs;
     this.#cachedTokens = inputTokens + outputTokens;
+    this.#lost = undefined;
+  }
+
+  /** Whether enough is unread to be worth a request of its own. */
+  isBehind(promptTokens: number): boolean {
+    return this.#cachedTokens === 0 || promptTokens - this.#cachedTokens > FEWEST_TELLING_TOKENS;
   }
 
   /** The prompt was rewritten after this many tokens. */
-  rewritten(keptTokens: number): void {
+  rewritten(keptTokens: number, why: string): void {
+    if (this.#cachedTokens - keptTokens > FEWEST_TELLING_TOKENS) this.#lost = why;
     this.#cachedTokens = Math.min(this.#cachedTokens, keptTokens);
   }
 }

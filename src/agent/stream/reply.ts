@@ -24,7 +24,8 @@ export async function streamReply(
         takeCounts(conversation, request, chunk.usage);
         return { ...reply, cutOff: chunk.reason === 'length', usage: chunk.usage, providerState: chunk.providerState };
       }
-      if (chunk.type === 'thinking') {
+      if (chunk.type === 'progress') waiting.progressed(chunk);
+      else if (chunk.type === 'thinking') {
         reply.thinking += chunk.text;
         waiting.heard('thinking');
         emit(chunk);
@@ -59,5 +60,5 @@ function takeCounts({ counter, pace, options }: Conversation, request: ChatReque
     options.emit(warning(text));
   }
   counter.learn(bytes, usage.inputTokens);
-  pace.measure(usage);
+  pace.measure({ ...usage, inputTokens: usage.inputTokens || counter.tokens(bytes) });
 }

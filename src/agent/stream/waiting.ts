@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Activity, Emit } from '../../core/events.js';
-import type { Model } from '../../core/model.js';
+import type { Model, ReplyChunk } from '../../core/model.js';
 
+type Reading = Extract<Activity, { kind: 'reading' }>;
+
+const SURPRISING_TOKENS = 500;
 const POLL_MS = 400;
 /** Some servers send nothing while a call is being written, so a silence this long is taken for that. */
 const CALL_SILENCE_MS = 2500;
@@ -15,10 +18,19 @@ export class Waiting {
   constructor(
     private readonly emit: Emit,
     model: Model,
-    reading: Extract<Activity, { kind: 'reading' }>,
+    private readonly reading: Reading,
   ) {
     this.#read(reading);
     this.#watchLoading(model, reading).catch(() => {});
+  }
+
+  /** The server's own count replaces the estimate, and shows where it has less in its cache than it should. */
+  progressed({ total, cached, done }: Extract<ReplyChunk, { type: 'progress' }>): void {
+    const tokens = total - cached;
+    const isSurprise = tokens > 2 * this.reading.tokens + SURPRISING_TOKENS;
+    const lost = this.reading.lost ?? (isSurprise ? 'the server did not keep its cache' : undefined);
+    clearTimeout(this.#silence);
+    this.emit({ type: 'activity', activity: { kind: 'reading', tokens, done: done - cached, lost } });
   }
 
   heard(kind: 'thinking' | 'answering' | 'writing-call'): void {
@@ -32,12 +44,12 @@ export class Waiting {
     clearTimeout(this.#silence);
   }
 
-  #read(reading: Extract<Activity, { kind: 'reading' }>): void {
+  #read(reading: Reading): void {
     this.#show(reading);
     if (reading.expectedMs !== undefined) this.#expectChunkIn(2 * reading.expectedMs + CALL_SILENCE_MS);
   }
 
-  async #watchLoading(model: Model, reading: Extract<Activity, { kind: 'reading' }>): Promise<void> {
+  async #watchLoading(model: Model, reading: Reading): Promise<void> {
     const { signal } = this.#firstChunk;
     await sleep(POLL_MS, undefined, { signal });
     while (model.loaded && !(await model.loaded(signal))) {

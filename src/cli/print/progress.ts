@@ -18,8 +18,10 @@ function describe(event: AgentEvent): string | undefined {
 }
 
 function describeActivity(activity: Activity): string | undefined {
-  if (activity.kind === 'starting-server') return 'Starting Ollama…';
+  if (activity.kind === 'starting-server') return 'Starting the server…';
   if (activity.kind === 'loading-model') return 'Loading the model…';
+  if (activity.kind === 'reading' && activity.lost && activity.done === undefined)
+    return `Reading ${count(activity.tokens, 'token')} again: ${activity.lost}.`;
   if (activity.kind === 'retrying') return `${activity.reason} Trying again in ${formatDuration(activity.waitMs)}.`;
   return undefined;
 }

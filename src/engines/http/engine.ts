@@ -26,7 +26,7 @@ export function httpEngine(api: Api, loadAdapter: () => Promise<(served: ServedM
     needsSetup: () => false,
     // lcode cannot put a model on such a server, so setup offers one that has a model already, or else Ollama.
     setUp: ollamaEngine.setUp,
-    address: (config) => ({ url: endpointOf(config).url, headers: credentials(endpointOf(config)) }),
+    address: async (config) => ({ url: endpointOf(config).url, headers: credentials(endpointOf(config)) }),
   };
   return engine;
 }

@@ -1,4 +1,5 @@
 import type { Capabilities, Sampling } from '../../core/model.js';
+import type { Think } from '../../core/thinking.js';
 import type { Endpoint } from './endpoint.js';
 
 export type ServerKind = 'llama.cpp' | 'vllm' | 'lm-studio' | 'ollama';
@@ -23,4 +24,6 @@ export interface ServedModel extends Facts {
   window: number;
   can: Capabilities;
   sampling: Sampling;
+  /** Where it differs with the mode of reasoning. */
+  samplingFor?(think: Think): Sampling;
 }

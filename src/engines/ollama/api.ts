@@ -125,6 +125,7 @@ export interface ShownModel {
   template?: string;
   system?: string;
   parameters?: string;
+  thinking?: { values?: unknown[] };
   remote_host?: string;
   remote_model?: string;
 }

@@ -5,18 +5,18 @@ import { UserError } from '../../core/errors.js';
 import { type Emit, info, warning } from '../../core/events.js';
 import type { Connection } from '../../core/model.js';
 import { formatWindow } from '../../core/text.js';
-import { ownSampling } from '../defaults.js';
+import { samplingFor } from '../defaults.js';
 import { ollamaAddress } from './address.js';
 import { OllamaApi, type ShownModel } from './api.js';
 import { chooseLoad, rememberFitted } from './choose-load.js';
 import { inspectModel } from './inspect.js';
 import { OllamaModel } from './model.js';
-import { holdManagedServer } from './server/start.js';
+import { holdManagedServer, serverVersion } from './server/start.js';
 import { percentOnGpu, SPILL_REMEDY } from './sizing/loaded.js';
 import { repairTemplate } from './template.js';
 
 export async function connectOllama(config: Config, emit: Emit, signal: AbortSignal): Promise<Connection> {
-  const { model: name, keep_alive, allow_remote_models } = config.settings;
+  const { model: name, keep_alive, allow_remote_models, think, draft } = config.settings;
   if (!name) throw new UserError('No model is set. Get one with `lcode setup`, or name one with --model.');
   const api = new OllamaApi(ollamaAddress(config));
   let started = false;
@@ -28,7 +28,10 @@ export async function connectOllama(config: Config, emit: Emit, signal: AbortSig
     if (started) emit({ type: 'activity', activity: { kind: 'idle' } });
   });
   try {
-    const shown = await inspectModel(api, name, { allowRemote: allow_remote_models, signal });
+    const [shown, version] = await Promise.all([
+      inspectModel(api, name, { allowRemote: allow_remote_models, signal }),
+      serverVersion(api),
+    ]);
     await repairTemplate(api, name, shown, emit);
     const { lowered, ...load } = await chooseLoad(config, api, name, signal);
     if (lowered) {
@@ -41,7 +44,10 @@ export async function connectOllama(config: Config, emit: Emit, signal: AbortSig
       name,
       shown,
       load,
-      sampling: { ...findModel(readCatalog(), name)?.sampling, ...ownSampling(config.settings) },
+      version,
+      think,
+      drafts: draft === 'mtp',
+      sampling: samplingFor(findModel(readCatalog(), name), config.settings),
       keepAlive: keep_alive,
       // The session's own claim keeps the new server running.
       restartServer: async (signal) => (await holdManagedServer(config, { onStart, signal }))(),

@@ -9,6 +9,7 @@ const KINDS: [ModelErrorKind, RegExp][] = [
     'bad-call',
     /error parsing tool call|XML syntax error|failed to parse (JSON|XML)|invalid tool call arguments|^tool '.*' not found|^(unexpected )?EOF$|^invalid character|^unexpected end of JSON/i,
   ],
+  ['repeats', /token repeat limit/i],
   ['overflow', /exceeds? the (model's maximum |available )?context|longer than the context|exceed_context_size/i],
   [
     'out-of-memory',

@@ -10,8 +10,10 @@ import {
   type Sampling,
 } from '../../core/model.js';
 import { formatWindow, isAtLeast } from '../../core/text.js';
+import type { Think } from '../../core/thinking.js';
 import { replyLimit } from '../defaults.js';
 import type { OllamaApi, ShownModel } from './api.js';
+import { familyOf, thinkValue } from './family.js';
 import { parseParameters, trainedWindow } from './inspect.js';
 import { findWithVision } from './sizing/loaded.js';
 import { fromWire, toWire } from './wire.js';
@@ -19,6 +21,12 @@ import { fromWire, toWire } from './wire.js';
 /** What Ollama uses for a model that names none. */
 const DEFAULT_SAMPLING = { temperature: 0.8, top_p: 0.9 };
 const DEFAULT_BATCH = 512;
+/** Since 0.30 Ollama picks a batch by itself, of up to this. */
+const LARGEST_OWN_BATCH = 2048;
+const FIRST_VERSION_WITH_OWN_BATCH = '0.30';
+/** Ollama ends a reply, with no word of why, at 30 equal tokens in a row. */
+const REPEATS_TO_STOP = 25;
+const NO_GRAMMARS = /structured outputs? (is|are) (unavailable|not supported)|HTTP 501/i;
 const SMALLEST_WINDOW = 4096;
 /** Before this version, a tool-parse error can hang every later request to the model. */
 const FIRST_VERSION_WITHOUT_HANG = '0.32.15';
@@ -34,8 +42,13 @@ export interface OllamaModelOptions {
   name: string;
   shown: ShownModel;
   load: Load;
-  sampling: Sampling;
+  sampling: (think: Think) => Sampling;
+  /** The session's, at its start. */
+  think: Think;
   keepAlive: string;
+  version?: string;
+  /** Drafts with the model's own head. */
+  drafts?: boolean;
   restartServer?: Model['restartServer'];
   /** Called after the first whole reply, and again after the first that follows a `shrink`. */
   onLoaded?(load: Load, shrunk: boolean): void;
@@ -53,14 +66,17 @@ export class OllamaModel implements Model {
   #shrunk = false;
   #reported = false;
   #mayHang = false;
+  #hasGrammars = true;
 
   constructor(private readonly options: OllamaModelOptions) {
     const { api, name, shown, load } = options;
     const has = (capability: string): boolean => shown.capabilities?.includes(capability) ?? false;
     this.name = name;
     this.restartServer = options.restartServer;
-    this.can = { tools: has('tools'), thinking: has('thinking'), vision: has('vision'), formatWithTools: true };
-    this.sampling = { ...DEFAULT_SAMPLING, ...parseParameters(shown.parameters), ...options.sampling };
+    const { dropsOldThinking, alwaysThinks } = familyOf(shown);
+    const own = { tools: has('tools'), thinking: has('thinking'), vision: has('vision') };
+    this.can = { ...own, formatWithTools: !alwaysThinks, dropsOldThinking };
+    this.sampling = { ...DEFAULT_SAMPLING, ...parseParameters(shown.parameters), ...options.sampling(options.think) };
     if (!shown.remote_host) this.loaded = (signal) => this.#loaded(signal);
     this.remoteHost = shown.remote_host ?? (isLoopback(api.url) ? undefined : new URL(api.url).host);
     this.#load = { ...load, window: Math.min(load.window, trainedWindow(shown) ?? load.window) };
@@ -74,19 +90,27 @@ export class OllamaModel implements Model {
     const { api, shown } = this.options;
     if (this.#mayHang) await this.#clearHang(signal);
     const body = {
-      ...this.#common(request.maxTokens),
-      ...toWire(request, String(shown.model_info?.['general.architecture'])),
-      think: request.think && this.can.thinking,
-      format: request.format,
+      ...this.#common(request.think, request.maxTokens),
+      ...toWire(request, familyOf(shown)),
+      think: this.can.thinking && thinkValue(request.think, shown),
+      format: this.#hasGrammars ? request.format : undefined,
     };
+    let [last, repeats] = ['', 0];
     try {
       for await (const line of api.chat(body, signal)) {
+        const piece = (line.message?.thinking || line.message?.content || '').trim();
+        [last, repeats] = [piece, piece === last ? repeats + 1 : 1];
         if (line.done) this.#reportLoad();
         yield* fromWire(line);
       }
     } catch (error) {
-      this.#mayHang = error instanceof ModelError && error.kind === 'bad-call';
-      throw error;
+      if (!(error instanceof ModelError)) throw error;
+      this.#mayHang = error.kind === 'bad-call';
+      if (error.kind === 'transient' && repeats >= REPEATS_TO_STOP) throw new ModelError('repeats', error.message);
+      if (!body.format || !NO_GRAMMARS.test(error.message)) throw error;
+      this.#hasGrammars = false;
+      this.can.formatWithTools = false;
+      throw new ModelError('transient', error.message, 0);
     }
   }
 
@@ -102,7 +126,8 @@ export class OllamaModel implements Model {
   }
 
   shrink(): string | undefined {
-    const { window, batch = DEFAULT_BATCH } = this.#load;
+    const picksBatch = isAtLeast(this.options.version ?? '0', FIRST_VERSION_WITH_OWN_BATCH);
+    const { window, batch = picksBatch ? LARGEST_OWN_BATCH : DEFAULT_BATCH } = this.#load;
     if (batch > DEFAULT_BATCH) return this.#shrinkTo({ window, batch: DEFAULT_BATCH }, `a batch of ${DEFAULT_BATCH}`);
     if (window <= SMALLEST_WINDOW) return undefined;
     const halved = Math.max(SMALLEST_WINDOW, Math.floor(window / 2));
@@ -122,18 +147,19 @@ export class OllamaModel implements Model {
   }
 
   /** The same on every request: a change makes Ollama reload the model, and the defaults cut the conversation silently. */
-  #common(num_predict = replyLimit(this)): OllamaRequest & { truncate: false; shift: false } {
-    const { sampling, keepAlive, shown } = this.options;
+  #common(think: Think, num_predict = replyLimit(this)): OllamaRequest & { truncate: false; shift: false } {
+    const { sampling, keepAlive, shown, drafts } = this.options;
     // Ollama's default of 1.1 penalises recent text, and an edit has to copy recent text exactly.
     const repeat_penalty = /^repeat_penalty\s/m.test(shown.parameters ?? '') ? undefined : 1;
-    const options = { repeat_penalty, ...sampling, num_ctx: this.window, num_batch: this.#load.batch, num_predict };
+    const load = { num_ctx: this.window, num_batch: this.#load.batch, draft_num_predict: drafts ? 2 : undefined };
+    const options = { repeat_penalty, ...sampling(think), ...load, num_predict };
     return { model: this.name, truncate: false, shift: false, keep_alive: keepAlive, options };
   }
 
   async #clearHang(signal: AbortSignal): Promise<void> {
     const { api } = this.options;
     const version = await api.version(signal);
-    if (!isAtLeast(version, FIRST_VERSION_WITHOUT_HANG)) await api.unload(this.#common(), signal);
+    if (!isAtLeast(version, FIRST_VERSION_WITHOUT_HANG)) await api.unload(this.#common(false), signal);
     this.#mayHang = false;
   }
 }

@@ -1,12 +1,13 @@
 import type { ChatResponse } from 'ollama/browser';
 import type { Message } from '../../core/conversation.js';
 import type { ChatRequest, ReplyChunk } from '../../core/model.js';
+import type { Family } from './family.js';
 
 const NANOSECONDS_PER_MS = 1e6;
 
-export function toWire({ system, messages, tools }: ChatRequest, architecture: string): object {
+export function toWire({ system, messages, tools }: ChatRequest, family: Family): object {
   return {
-    messages: [{ role: 'system', content: system }, ...messages.map((message) => wireMessage(message, architecture))],
+    messages: [{ role: 'system', content: system }, ...messages.map((message) => wireMessage(message, family))],
     tools: tools.length
       ? tools.map(({ name, description, parameters }) => ({
           type: 'function',
@@ -16,7 +17,7 @@ export function toWire({ system, messages, tools }: ChatRequest, architecture: s
   };
 }
 
-function wireMessage(message: Message, architecture: string): object {
+function wireMessage(message: Message, { noteAs }: Family): object {
   const { role, content } = message;
   if (role === 'assistant') {
     const tool_calls = message.calls?.map(({ id, name, arguments: args }) => ({
@@ -27,9 +28,9 @@ function wireMessage(message: Message, architecture: string): object {
   }
   const images = message.images?.map((image) => image.base64);
   if (role === 'tool') return { role, content, images, tool_name: message.name, tool_call_id: message.callId };
-  // At a new user turn Qwen3.5's renderer drops earlier reasoning, and the cache with it. Wrapped, it is no new turn.
-  const wrap = message.reminder && architecture.startsWith('qwen35');
-  return { role, content: wrap ? `<tool_response>\n${content}\n</tool_response>` : content, images };
+  if (!message.reminder || !noteAs) return { role, content, images };
+  if (noteAs === 'wrapped') return { role, content: `<tool_response>\n${content}\n</tool_response>`, images };
+  return { role: noteAs, content, images, tool_name: noteAs === 'tool' ? 'lcode' : undefined };
 }
 
 export function* fromWire({ message, ...line }: Partial<ChatResponse>): Generator<ReplyChunk> {

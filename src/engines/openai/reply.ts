@@ -28,6 +28,7 @@ export interface StreamChunk {
   usage?: OpenAiUsage | null;
   /** llama.cpp's. */
   timings?: { prompt_ms?: number; predicted_ms?: number };
+  prompt_progress?: { total: number; cache: number; processed: number };
 }
 
 /** Reads to the end of the stream, since usage follows the finish. Gives no `end` if the reply was not finished. */
@@ -36,7 +37,8 @@ export async function* readReply(stream: AsyncIterable<StreamChunk>): AsyncGener
   const usage: Usage = { inputTokens: 0, outputTokens: 0, readMs: 0, writeMs: 0 };
   const state: ReasoningState = {};
   let finish: string | undefined;
-  for await (const { choices, timings, usage: reported } of stream) {
+  for await (const { choices, timings, usage: reported, prompt_progress: read } of stream) {
+    if (read) yield { type: 'progress', total: read.total, cached: read.cache, done: read.processed };
     const choice = choices?.[0];
     const counts = reported ?? choice?.usage;
     usage.inputTokens = counts?.prompt_tokens || usage.inputTokens;

@@ -1,7 +1,7 @@
 import type { AssistantMessage, Image, Message, ToolSchema } from '../../core/conversation.js';
 import type { ChatRequest } from '../../core/model.js';
 
-export type ReasoningField = 'reasoning_content' | 'reasoning';
+type ReasoningField = 'reasoning_content' | 'reasoning';
 
 /** A reply's `providerState`. Each server wants its reasoning back in the form in which it sent it. */
 export interface ReasoningState {
@@ -10,10 +10,16 @@ export interface ReasoningState {
   reasoningDetails?: object[];
 }
 
-/** `fallback` carries reasoning that came in no field, such as that from inline tags. */
-export function toWire({ system, messages, tools, format }: ChatRequest, fallback?: ReasoningField): object {
+export interface ReasoningForm {
+  /** Carries reasoning that came in no field, such as that from inline tags. */
+  fallback?: ReasoningField;
+  /** The server refuses a reply that comes back without the field. */
+  always?: boolean;
+}
+
+export function toWire({ system, messages, tools, format }: ChatRequest, form: ReasoningForm = {}): object {
   return {
-    messages: [{ role: 'system', content: system }, ...wireMessages(messages, fallback)],
+    messages: [{ role: 'system', content: system }, ...wireMessages(messages, form)],
     tools: tools.length ? tools.map(wireTool) : undefined,
     response_format: format && { type: 'json_schema', json_schema: { name: 'reply', schema: format } },
   };
@@ -23,11 +29,11 @@ function wireTool({ name, description, parameters }: ToolSchema): object {
   return { type: 'function', function: { name, description, parameters } };
 }
 
-function* wireMessages(messages: readonly Message[], fallback?: ReasoningField): Generator<object> {
+function* wireMessages(messages: readonly Message[], form: ReasoningForm): Generator<object> {
   let pictures: Image[] = [];
   for (const [index, message] of messages.entries()) {
     if (message.role === 'user') yield userMessage(message.content, message.images);
-    else if (message.role === 'assistant') yield assistantMessage(message, fallback);
+    else if (message.role === 'assistant') yield assistantMessage(message, form);
     else {
       yield { role: 'tool', tool_call_id: message.callId, content: message.content };
       pictures.push(...(message.images ?? []));
@@ -50,13 +56,13 @@ function userMessage(text: string, images: Image[] = []): object {
 
 function assistantMessage(
   { content, thinking, calls, providerState }: AssistantMessage,
-  fallback?: ReasoningField,
+  { fallback, always }: ReasoningForm,
 ): object {
   const { reasoningField = fallback, reasoningDetails } = (providerState ?? {}) as ReasoningState;
   return {
     role: 'assistant',
     content,
-    ...(reasoningField && thinking && { [reasoningField]: thinking }),
+    ...(reasoningField && (thinking || always) && { [reasoningField]: thinking ?? '' }),
     reasoning_details: reasoningDetails,
     tool_calls: calls?.length
       ? calls.map(({ id, name, arguments: args }) => ({

@@ -6,7 +6,7 @@ const KEYS = [
   ['!command', 'Run a command, and share its output with the model'],
   ['Ctrl+J', 'New line (also Alt+Enter, Shift+Enter, or \\ then Enter)'],
   ['Esc', 'Interrupt'],
-  ['Ctrl+S', 'Skip the running command, and go on'],
+  ['Ctrl+S', 'Skip the running command, or the rest of the reasoning'],
   ['Shift+Tab', 'Switch between ask, auto-edit and yolo'],
   ['Ctrl+O', 'Show the last result in full'],
   ['↑ ↓ Ctrl+R', 'Go through or search what you typed before'],

@@ -1,17 +1,21 @@
 import { UserError } from '../../core/errors.js';
 import type { SlashCommand } from '../../core/slash-command.js';
+import { EFFORTS } from '../../core/thinking.js';
+
+const WORDS = ['on', 'off', ...EFFORTS];
 
 export const think: SlashCommand = {
   name: 'think',
-  argumentHint: '[on|off]',
-  summary: 'Switch reasoning on or off',
+  argumentHint: '[effort]',
+  summary: `Switch reasoning: ${WORDS.join(', ')}`,
   async run({ argument, session, ui, signal }) {
     const status = session.status();
-    const wanted = argument.toLowerCase();
     if (status.think === undefined) throw new UserError(`${status.model} has no reasoning to switch.`);
-    if (!['', 'on', 'off'].includes(wanted)) throw new UserError('Use /think on or /think off.');
-    const on = wanted ? wanted === 'on' : !status.think;
-    await session.reconfigure({ think: on }, signal);
-    ui.print(`Reasoning is ${on ? 'on' : 'off'}.`);
+    const wanted = argument.toLowerCase() || (status.think ? 'off' : 'on');
+    if (!WORDS.includes(wanted)) throw new UserError(`Use /think with one of ${WORDS.join(', ')}.`);
+    await session.reconfigure({ think: wanted }, signal);
+    // Most templates say at the very start whether to reason.
+    session.warmUp();
+    ui.print(`Reasoning is ${wanted}.`);
   },
 };

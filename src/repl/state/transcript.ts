@@ -69,8 +69,11 @@ export function advance(transcript: Transcript, event: AgentEvent, now: number):
       return step(AT_REST, transcript.streamed === 'printed' ? [info('The reply above was dropped.')] : []);
     case 'output':
       return step({ output: (transcript.output + event.text).slice(-OUTPUT_CHARS) });
-    case 'activity':
-      return step({ activity: event.activity, since: now });
+    case 'activity': {
+      const { activity } = event;
+      const isProgress = activity.kind === 'reading' && activity.done !== undefined;
+      return step({ activity, since: isProgress ? transcript.since : now });
+    }
     case 'notice':
       return step({}, [{ kind: 'notice', level: event.level, text: event.text }]);
     case 'reset':

@@ -7,6 +7,7 @@ import { DOT, GUTTER, style } from './style.js';
 export const SPINNER_MS = 125;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const OUTPUT_LINES = 5;
+const BAR_CELLS = 10;
 const SKIP_HINT_MS = 5000;
 
 const seconds = (ms: number): string => (ms < 10_000 ? `${Math.floor(ms / 1000)}s` : formatDuration(ms));
@@ -23,8 +24,11 @@ export function drawActivity(
   const estimate =
     expected >= Math.max(1000, now - since) ? ` of about ${seconds(Math.round(expected / 1000) * 1000)}` : '';
   const time = `${DOT}${seconds(now - since)}${estimate}`;
-  const canSkip = activity.kind === 'running' && now - since > SKIP_HINT_MS;
-  const tail = canStop && width >= 60 ? `${time}${DOT}${canSkip ? 'Ctrl+S to skip' : 'Esc to interrupt'}` : time;
+  const canSkip = ['running', 'thinking'].includes(activity.kind) && now - since > SKIP_HINT_MS;
+  const tail =
+    canStop && width >= 60
+      ? `${time}${DOT}${canSkip ? `Ctrl+S to ${activity.kind === 'thinking' ? 'answer now' : 'skip'}` : 'Esc to interrupt'}`
+      : time;
   const lines = safe(output)
     .split('\n')
     .filter((line) => line.trim());
@@ -32,6 +36,12 @@ export function drawActivity(
     `${spinner} ${clip(describe(activity), width - GUTTER - tail.length)}${style.dim(tail)}`,
     ...lines.slice(-OUTPUT_LINES).map((line) => style.dim(clip(`  │ ${line.slice(0, 2 * width)}`, width))),
   ];
+}
+
+function describeReading({ tokens, done, lost }: Extract<Activity, { kind: 'reading' }>): string {
+  const filled = done === undefined ? undefined : Math.round((BAR_CELLS * done) / Math.max(1, tokens));
+  const bar = filled === undefined ? '' : ` ${'▰'.repeat(filled).padEnd(BAR_CELLS, '▱')}`;
+  return `Reading ${count(tokens, 'token')}${bar}${lost ? ` (${lost})` : ''}`;
 }
 
 function describe(activity: Activity): string {
@@ -43,7 +53,7 @@ function describe(activity: Activity): string {
     case 'loading-model':
       return 'Loading the model';
     case 'reading':
-      return `Reading ${count(activity.tokens, 'token')}`;
+      return describeReading(activity);
     case 'thinking':
       return 'Thinking';
     case 'answering':

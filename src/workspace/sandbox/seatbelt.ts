@@ -11,10 +11,16 @@ const BASE = `(version 1)
 (allow process-exec process-fork sysctl-read file-read-metadata pseudo-tty ipc-posix-sem ipc-posix-shm)
 (allow signal (target same-sandbox))
 (allow process-info* (target same-sandbox))
-(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.bsd.dirhelper"))
 (allow file-read* (literal "/"))`;
 
 const DEVICES = '(allow file-write* file-ioctl (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))';
+
+// Tests may listen on loopback. To connect there would also reach the user's own services.
+const LISTEN = '(allow network-bind network-inbound (local ip "localhost:*"))';
+
+// Apple's git and python3 start through xcrun, which fails unless it can keep its cache in the user's Darwin temp folder.
+const XCRUN = '(allow file-read* file-write* (regex #"^/private/var/folders/[^/]+/[^/]+/T/xcrun_db"))';
 
 // IP only: of the Unix sockets, just the name resolver's.
 const NETWORK = `(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))
@@ -44,6 +50,6 @@ export function seatbeltArguments({ mounts, pinned, network }: SeatbeltView): st
     return `(deny file-read* file-write* ${filter})\n(allow file-read-metadata ${filter})`;
   });
   const pins = pinned.map((path) => `(deny file-write-unlink (literal ${parameter(path)}))`);
-  const profile = [BASE, ...rules, ...pins, DEVICES, ...(network ? [NETWORK] : [])].join('\n');
+  const profile = [BASE, ...rules, ...pins, DEVICES, XCRUN, network ? NETWORK : LISTEN].join('\n');
   return ['-p', profile, ...parameters.flatMap((path, index) => ['-D', `P${index}=${path}`])];
 }

@@ -82,9 +82,9 @@ test('a server on another machine is not sized by this one', async () => {
   expect(budget).toMatchObject({ gpu: 24 * GIB, ram: 0 });
 });
 
-test("the user's sampling wins over the catalog's", async () => {
+test("the user's sampling wins over the catalog's for the mode", async () => {
   const { session } = await surroundings({ name: 'lcode-qwen3.5-9b:latest', settings: 'temperature = 0' });
-  expect(await session()).toMatchObject({ temperature: 0, top_p: 0.95, top_k: 20 });
+  expect(await session()).toMatchObject({ temperature: 0, top_p: 0.8, top_k: 20 });
 });
 
 test('what fitted is remembered, until the user asks for something else', async () => {

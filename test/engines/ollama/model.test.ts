@@ -12,7 +12,15 @@ const HELLO = { system: 'Be brief.', messages: [{ role: 'user', content: 'Hello.
 async function open(url, name = 'fake', options = {}) {
   const api = new OllamaApi({ url });
   const shown = await inspectModel(api, name, { allowRemote: false });
-  return new OllamaModel({ api, name, shown, load: { window: 8192 }, sampling: {}, keepAlive: '1m', ...options });
+  return new OllamaModel({
+    api,
+    name,
+    shown,
+    load: { window: 8192 },
+    sampling: () => ({}),
+    keepAlive: '1m',
+    ...options,
+  });
 }
 
 async function chat(model, request = {}, signal = new AbortController().signal) {

@@ -33,7 +33,15 @@ test('keeps paths out of the profile', () => {
   expect(seatbeltArguments(view)[1]).not.toMatch(/Users|allow default/);
 });
 
-test('has no network rule unless the user allows it', () => {
-  expect(seatbeltArguments(view)[1]).not.toContain('network');
+test('lets a test listen on loopback, and reach nothing unless the user allows it', () => {
+  expect(seatbeltArguments(view)[1].match(/.*network.*/g)).toEqual([
+    '(allow network-bind network-inbound (local ip "localhost:*"))',
+  ]);
   expect(seatbeltArguments({ ...view, network: true })[1]).toContain('(allow network-outbound (remote ip "*:*")');
+});
+
+test("lets Apple's git and python3 keep their cache, and touch nothing else in the user's temp folder", () => {
+  const allowed = new RegExp(/regex #"(.*?)"/.exec(seatbeltArguments(view)[1])[1]);
+  const paths = ['xcrun_db-Ab3', 'notes.txt'].map((name) => `/private/var/folders/zz/k2x_9/T/${name}`);
+  expect(paths.map((path) => allowed.test(path))).toEqual([true, false]);
 });

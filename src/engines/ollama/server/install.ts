@@ -3,15 +3,19 @@ import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
 import { UserError } from '../../../core/errors.js';
-import { oneLine } from '../../../core/text.js';
+import { isAtLeast, oneLine } from '../../../core/text.js';
 import type { Progress } from '../../../terminal/progress-bar.js';
-import type { SpaceNeed } from '../setup/disk.js';
+import type { SpaceNeed } from '../../weights/disk.js';
+
+const CONDA_FORGE_VERSION = '0.24.0';
 
 /** The machine that Ollama is wanted on. */
 export interface InstallTarget {
   platform: NodeJS.Platform;
   arch: string;
   gpuVendor?: string;
+  /** The text of `/etc/nv_tegra_release`, on a Jetson. */
+  tegraRelease?: string;
   env: NodeJS.ProcessEnv;
   /** Where lcode keeps the programs that it installs, and where it keeps downloads. */
   data: string;
@@ -50,8 +54,8 @@ function onPath(command: string, env: NodeJS.ProcessEnv): string | undefined {
   return found ? resolve(found) : undefined;
 }
 
-/** The package managers that need no sudo, best first, less those whose build would leave the GPU idle. */
-function managers(target: InstallTarget): Manager[] {
+/** The package managers that need no sudo, best first, less those whose build would leave the GPU idle or is too old. */
+function managers(target: InstallTarget, oldest: string): Manager[] {
   const { platform, gpuVendor } = target;
   const destination = installFolder(target);
   const brew = { command: 'brew', args: ['install', 'ollama'], destination: "Homebrew's folder" };
@@ -67,14 +71,14 @@ function managers(target: InstallTarget): Manager[] {
   const condaForge = [
     ...['micromamba', 'mamba', 'conda'].map((command) => ({ command, args: create, destination })),
     { command: 'pixi', args: global, destination, variables: { PIXI_HOME: destination } },
-  ];
+  ].filter(() => isAtLeast(CONDA_FORGE_VERSION, oldest) && !target.tegraRelease);
   if (platform === 'win32') return [winget, ...condaForge];
   if (platform === 'darwin' || !gpuVendor) return [brew, ...condaForge];
   return gpuVendor === 'nvidia' ? condaForge : [];
 }
 
-export function packageInstaller(target: InstallTarget): Installer | undefined {
-  const manager = managers(target).find(({ command }) => onPath(command, target.env));
+export function packageInstaller(target: InstallTarget, oldest = '0'): Installer | undefined {
+  const manager = managers(target, oldest).find(({ command }) => onPath(command, target.env));
   if (!manager) return undefined;
   const { command, args, destination, variables } = manager;
   const large = target.platform === 'win32' || target.gpuVendor === 'nvidia';

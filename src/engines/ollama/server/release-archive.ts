@@ -1,23 +1,28 @@
-import { createReadStream, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { once } from 'node:events';
+import { createReadStream, mkdirSync, renameSync, rmSync, type Stats, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Decompress } from 'fzstd';
-import { extract } from 'tar';
+import { extract, type ReadEntry } from 'tar';
 import { messageOf, UserError } from '../../../core/errors.js';
+import { isWithin } from '../../../core/paths.js';
 import { formatSize } from '../../../core/text.js';
-import { download, type RemoteFile } from '../setup/download.js';
-import { type Http, quickly } from '../setup/http.js';
+import { download, type RemoteFile } from '../../weights/download.js';
+import { type Http, quickly } from '../../weights/http.js';
 import { type Installer, type InstallTarget, installFolder } from './install.js';
 
 const RELEASES = 'https://github.com/ollama/ollama/releases/latest/download';
 /** An allowance for the unpacked files, in sizes of the archive. */
 const UNPACKED_FACTOR = 4;
+/** By the release of Linux for Tegra. */
+const JETPACKS: Record<string, string> = { 35: 'jetpack5', 36: 'jetpack6' };
 
-function archiveNames({ platform, arch, gpuVendor }: InstallTarget): string[] {
+function archiveNames({ platform, arch, gpuVendor, tegraRelease = '' }: InstallTarget): string[] {
   if (platform === 'darwin') return ['ollama-darwin.tgz'];
   if (platform !== 'linux' || !['x64', 'arm64'].includes(arch)) throw new Error(`none suits ${platform} on ${arch}`);
   const base = `ollama-linux-${arch === 'x64' ? 'amd64' : arch}`;
-  return [`${base}.tar.zst`, ...(gpuVendor === 'amd' && arch === 'x64' ? [`${base}-rocm.tar.zst`] : [])];
+  const forGpu = gpuVendor === 'amd' && arch === 'x64' ? 'rocm' : JETPACKS[/^# R(\d+)/.exec(tegraRelease)?.[1] ?? ''];
+  return [`${base}.tar.zst`, ...(forGpu ? [`${base}-${forGpu}.tar.zst`] : [])];
 }
 
 async function locate(http: Http, target: InstallTarget): Promise<RemoteFile[]> {
@@ -83,9 +88,23 @@ async function unpack(path: string, url: string, folder: string, onBytes: (done:
       yield* blocks.splice(0);
     }
   }
+  // `tar` refuses a link to a link, as libraries have them. One to a name in its own folder cannot lead out.
+  const links: [target: string, path: string][] = [];
+  function filter(name: string, entry: Stats | ReadEntry): boolean {
+    const target = 'linkpath' in entry && entry.type === 'SymbolicLink' ? String(entry.linkpath) : '';
+    if (!/^\w[\w.+-]*$/.test(target) || !isWithin(folder, join(folder, name))) return true;
+    links.push([target, join(folder, name)]);
+    return false;
+  }
   try {
     // When strict, an entry that would land outside the folder is an error.
-    await pipeline(decompressed, extract({ cwd: folder, strict: true, preserveOwner: false }));
+    const unpacker = extract({ cwd: folder, strict: true, preserveOwner: false, filter });
+    await Promise.all([pipeline(decompressed, unpacker), once(unpacker, 'close')]);
+    for (const [target, link] of links) {
+      mkdirSync(dirname(link), { recursive: true });
+      rmSync(link, { force: true });
+      symlinkSync(target, link);
+    }
   } catch (error) {
     throw new UserError(`Cannot unpack ${url}: ${messageOf(error)}. Install Ollama from https://ollama.com/download.`);
   }

@@ -3,12 +3,13 @@ import { basename, join } from 'node:path';
 import type { Catalog, ChatFormat } from '../../../catalog/catalog.js';
 import { messageOf, UserError } from '../../../core/errors.js';
 import type { Progress } from '../../../terminal/progress-bar.js';
+import type { SpaceNeed } from '../../weights/disk.js';
+import { bytesPresent, download, sha256Of } from '../../weights/download.js';
+import type { Http } from '../../weights/http.js';
+import { totalSize, type Weights, type WeightsFile } from '../../weights/weights.js';
 import type { OllamaApi } from '../api.js';
-import type { SpaceNeed } from './disk.js';
-import { bytesPresent, download, sha256Of } from './download.js';
-import type { Http } from './http.js';
+import { probeConversion } from './conversion.js';
 import { missedPretokenizer, uploadWithPretokenizer } from './pretokenizer.js';
-import { totalSize, type Weights, type WeightsFile } from './weights.js';
 
 const DEFAULT_QUANTIZATION = 'q4_K_M';
 /** The size after quantising, as a share of the size at 16 bits. */
@@ -40,8 +41,8 @@ export function importSpace(job: Import, downloads: string, modelsFolder?: strin
   const missing = files.map((file) =>
     'path' in file ? 0 : file.size - bytesPresent(downloadPath(downloads, job, file)),
   );
-  // To convert safetensors, Ollama holds the upload, a 16-bit GGUF and its temporary copy at once.
-  const stored = format === 'gguf' ? totalSize(files) : 3 * totalSize(files);
+  // Ollama holds the upload and a temporary copy at once, and of safetensors a 16-bit GGUF too.
+  const stored = (format === 'gguf' ? 2 : 3) * totalSize(files);
   return [
     { folder: downloads, bytes: missing.reduce((sum, bytes) => sum + bytes, 0) },
     ...(modelsFolder ? [{ folder: modelsFolder, bytes: stored }] : []),
@@ -54,6 +55,8 @@ function downloadPath(downloads: string, { name }: Import, file: WeightsFile): s
 
 export async function importModel(job: Import, site: ImportSite, progress: Progress): Promise<void> {
   const { name, weights } = job;
+  const quantize = weights.format === 'safetensors' ? (job.quantize ?? DEFAULT_QUANTIZATION) : undefined;
+  if (quantize) await probeConversion(site.api, name, weights, quantize);
   const total = totalSize(weights.files);
   const ready: { file: WeightsFile; path: string; digest: string }[] = [];
   for (const file of weights.files) {
@@ -76,10 +79,9 @@ export async function importModel(job: Import, site: ImportSite, progress: Progr
   const files = Object.fromEntries(
     ready.map(({ file, digest }) => [basename(file.name).replace(/\.gguf$/i, '.gguf'), digest]),
   );
-  const quantize = weights.format === 'safetensors' ? (job.quantize ?? DEFAULT_QUANTIZATION) : undefined;
   progress(quantize ? `Converting it to ${quantize}` : 'Importing it');
   try {
-    await site.api.create({ model: name, files, quantize, ...job.format });
+    await site.api.create({ model: name, files, quantize, ...fieldsOf(job.format) });
     const tokenizer = ready.find(({ file }) => basename(file.name) === 'tokenizer.json');
     if (tokenizer) await repairPretokenizer(job, site, tokenizer.path);
     if (!job.format) await enableTools(job, site);
@@ -115,7 +117,7 @@ async function repairPretokenizer({ name, format }: Import, { api }: ImportSite,
   const { modelfile = '' } = await api.show({ model: name });
   const path = /^FROM (.+)$/m.exec(modelfile)?.[1];
   const digest = path && existsSync(path) && (await uploadWithPretokenizer(api, path, pretokenizer));
-  if (digest) await api.create({ model: name, files: { 'model.gguf': digest }, ...format });
+  if (digest) await api.create({ model: name, files: { 'model.gguf': digest }, ...fieldsOf(format) });
 }
 
 /** Ollama's own guess at a template often cannot call tools. The model's chat template shows which of ours suits it. */
@@ -126,8 +128,12 @@ async function enableTools({ name, weights }: Import, { api, formats }: ImportSi
   const suits = {
     'qwen3.5': String(weights.metadata['general.architecture']).startsWith('qwen35'),
     'qwen3-coder': template.includes('<|im_start|>') && template.includes('<function='),
+    smollm3: weights.metadata['general.architecture'] === 'smollm3',
+    'chatml-thinking': template.includes('<|im_start|>') && template.includes('<think>'),
     chatml: template.includes('<|im_start|>'),
   };
   const [key] = Object.entries(suits).find(([, holds]) => holds) ?? [];
-  if (key) await api.create({ model: name, from: name, ...formats[key] });
+  if (key) await api.create({ model: name, from: name, ...fieldsOf(formats[key]) });
 }
+
+const fieldsOf = (format?: ChatFormat): ChatFormat => ({ ...format, jinja: undefined });

@@ -1,16 +1,16 @@
-import { readCatalog, shortName } from '../../../catalog/catalog.js';
+import { findModel, readCatalog, runsOn, shortName } from '../../../catalog/catalog.js';
 import { type Budget, bestFit } from '../../../catalog/fit.js';
 import { recommend } from '../../../catalog/recommend.js';
 import type { Config } from '../../../config/load.js';
 import { UsageError } from '../../../core/errors.js';
 import { formatMemory, formatWindow, oneLine } from '../../../core/text.js';
 import { say } from '../../../terminal/layout.js';
+import { httpClient } from '../../weights/http.js';
 import { ollamaAddress } from '../address.js';
 import { type InstalledModel, OllamaApi } from '../api.js';
 import { describeHardware, measureCapacity } from '../sizing/capacity.js';
 import { installedModels } from '../sizing/loaded.js';
-import { httpClient } from './http.js';
-import { prepareServer, type ServerPlan } from './prepare-server.js';
+import { planInstall, prepareServer, type ServerPlan } from './prepare-server.js';
 import { type Route, RouteFinder } from './routes.js';
 
 const MOST_MENTIONED = 5;
@@ -29,23 +29,32 @@ export interface SetupPlan {
 /** Works out what can be had, before anything is asked or downloaded. */
 export async function makePlan(config: Config, named?: string): Promise<SetupPlan> {
   const [api, http] = [new OllamaApi(ollamaAddress(config)), httpClient(config.env)];
-  const server = await prepareServer(config, api, http);
+  const present = await prepareServer(config, api);
   const [{ hardware, budget }, installed] = await Promise.all([measureCapacity(config, api), installedModels(api)]);
   if (hardware) say(describeHardware(hardware), 'Machine  ');
-  const wanted = named ?? suggest(budget, installed);
-  const finder = new RouteFinder({ config, api, http, installed, budget, foreign: server.foreign });
+  const wanted = named ?? suggest(budget, installed, present?.version);
+  const server = present ?? (await planInstall(config, http, findModel(readCatalog(), wanted)?.oldest_ollama));
+  const { foreign, version } = server;
+  const finder = new RouteFinder({ config, api, http, installed, budget, foreign, version });
   const [route, otherwise] = await finder.find(wanted);
   return { server, route, otherwise, budget, reroute: (cause) => finder.withoutRegistry(wanted, cause) };
 }
 
-function suggest(budget: Budget | undefined, installed: InstalledModel[]): string {
+function suggest(budget: Budget | undefined, installed: InstalledModel[], version?: string): string {
   if (!budget) {
     throw new UsageError(
       'The server is on another machine, whose memory lcode cannot see. Name a model (`lcode setup qwen3.5:9b`), or set memory_budget_gib.',
     );
   }
-  const { model, reason } = recommend(readCatalog(), budget);
+  const catalog = readCatalog();
+  const { model, reason } = recommend(
+    { ...catalog, models: catalog.models.filter((one) => runsOn(one, version)) },
+    budget,
+  );
   say(`${model.tag}, ${reason}`, 'Best fit ');
+  const stronger = recommend(catalog, budget).model;
+  if (stronger !== model)
+    say(`${stronger.tag} would fit too, with Ollama ${stronger.oldest_ollama} or newer.`, 'Stronger ');
   const names = installed.slice(0, MOST_MENTIONED).map(({ name }) => oneLine(shortName(name)));
   if (names.length > 0) say(`${names.join(', ')}. To use one: \`lcode setup NAME\`.`, 'You have ');
   return model.tag;

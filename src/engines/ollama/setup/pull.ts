@@ -5,8 +5,8 @@ import { messageOf, UsageError, UserError } from '../../../core/errors.js';
 import { oneLine } from '../../../core/text.js';
 import type { Progress } from '../../../terminal/progress-bar.js';
 import { list } from '../../../workspace/disk.js';
+import { type Http, HttpError, quickly } from '../../weights/http.js';
 import type { OllamaApi } from '../api.js';
-import { type Http, HttpError, quickly } from './http.js';
 
 const REGISTRY = 'https://registry.ollama.ai';
 const MODEL_NAME = /^(?:(\w[\w.-]*(?::\d+)?)\/(?=.*\/))?(?:(\w[\w.-]*)\/)?(\w[\w.-]*)(?::(\w[\w.-]*))?$/;

@@ -4,8 +4,10 @@ import {
   findModel,
   ownName,
   readCatalog,
+  runsOn,
   sameModel,
   shortName,
+  sourcesOf,
   variantName,
 } from '../../../catalog/catalog.js';
 import type { Budget, Sized } from '../../../catalog/fit.js';
@@ -16,15 +18,16 @@ import { UsageError, UserError } from '../../../core/errors.js';
 import { isLoopback } from '../../../core/hosts.js';
 import { formatSize } from '../../../core/text.js';
 import type { Progress } from '../../../terminal/progress-bar.js';
+import { modelsFolder, type SpaceNeed } from '../../weights/disk.js';
+import { type Http, HttpError } from '../../weights/http.js';
+import { findWeights, isImport } from '../../weights/sources.js';
+import { totalSize } from '../../weights/weights.js';
 import type { InstalledModel, OllamaApi } from '../api.js';
 import { inspectModel } from '../inspect.js';
-import { modelsFolder, type SpaceNeed } from './disk.js';
-import { type Http, HttpError } from './http.js';
+import { refuseUnlessConverts } from './conversion.js';
 import { importedSize, importModel, importSpace } from './import.js';
 import { bytesPulled, checkModelName, type Layers, pull, registryLayers } from './pull.js';
-import { findWeights, isImport } from './sources.js';
 import { createTextOnly } from './text-only.js';
-import { totalSize } from './weights.js';
 
 /** One way to a usable model. Finding it changes nothing; `run` does, and gives the model's name. */
 export interface Route {
@@ -46,6 +49,8 @@ export interface Surroundings {
   budget?: Budget;
   /** A server that lcode did not start may have a proxy, a key or a models folder that lcode knows nothing of. */
   foreign: boolean;
+  /** Absent for a server that is yet to be installed. */
+  version?: string;
 }
 
 /** Finds how a model can be had. */
@@ -56,8 +61,13 @@ export class RouteFinder {
 
   /** The second route, if any, is for when the server cannot reach the registry. */
   async find(wanted: string): Promise<[Route, Route?]> {
-    const { config, http, foreign } = this.around;
+    const { config, http, foreign, version } = this.around;
     const known = findModel(this.#catalog, wanted);
+    if (known && !runsOn(known, version)) {
+      throw new UserError(
+        `${known.tag} needs Ollama ${known.oldest_ollama} or newer, and this is ${version}. Update it from https://ollama.com/download, or choose another model from \`lcode models\`.`,
+      );
+    }
     if (isImport(wanted)) return [await this.#import(wanted, known)];
     checkModelName(wanted);
     refuseCloudName(wanted, config);
@@ -78,9 +88,9 @@ export class RouteFinder {
     const known = findModel(this.#catalog, wanted);
     const problem = `Ollama's registry does not give ${known?.tag ?? wanted}: ${cause}.`;
     for (const model of known ? [known, ...substitutes(this.#catalog, known, this.around.budget)] : []) {
-      const route =
-        this.#installed(model.tag, model) ??
-        (model.hugging_face && (await this.#import(`hf:${model.hugging_face}`, model).catch(passOver)));
+      let route = this.#installed(model.tag, model);
+      for (const source of runsOn(model, this.around.version) ? sourcesOf(model) : [])
+        route ??= await this.#import(source, model).catch(passOver);
       if (!route) continue;
       const instead = model === known ? '' : ` The nearest model that can be had is the smaller ${model.key}.`;
       return { ...route, detour: problem + instead };
@@ -119,6 +129,7 @@ export class RouteFinder {
     const { config, api, http, installed } = this.around;
     const { formats } = this.#catalog;
     const weights = await findWeights(source, http, config.env);
+    if (weights.format === 'safetensors') refuseUnlessConverts(weights, this.around.version);
     const name = ownName(known?.key ?? weights.stem);
     const job = { name, weights, format: formats[known?.format ?? ''], quantize: known?.quantize };
     const downloads = join(config.paths.cache, 'downloads');

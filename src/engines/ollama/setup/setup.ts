@@ -1,31 +1,37 @@
 import { join } from 'node:path';
 import { findModel, readCatalog } from '../../../catalog/catalog.js';
-import { type Config, userSettingsPath } from '../../../config/load.js';
-import type { SettingKey } from '../../../config/settings.js';
-import { writeSetting } from '../../../config/settings-file.js';
+import type { Config } from '../../../config/load.js';
 import { UserError } from '../../../core/errors.js';
 import { takeLock } from '../../../storage/lock.js';
 import { say } from '../../../terminal/layout.js';
 import { withProgress } from '../../../terminal/progress-bar.js';
 import { Questions } from '../../../terminal/questions.js';
+import { checkModel } from '../../check-model.js';
 import type { SetupOptions } from '../../engine.js';
 import { findOtherServers } from '../../http/other-servers.js';
+import { findProgram } from '../../llama-cpp/program.js';
+import { saveChoice } from '../../save-choice.js';
+import { checkSpace } from '../../weights/disk.js';
 import { forgetFitted } from '../choose-load.js';
-import { checkModel } from './check-model.js';
-import { checkSpace } from './disk.js';
+import { connectOllama } from '../connect.js';
 import { makePlan, printPlan, type SetupPlan } from './plan.js';
 import { RegistryError } from './pull.js';
+
+const LLAMA_CPP_OFFER =
+  'This machine also has llama-server, with which a resumed session starts at once. To use it: `lcode setup --provider llama.cpp`.';
 
 type Confirm = (question: string, byDefault: boolean) => Promise<boolean>;
 
 export async function runSetup(config: Config, { model, yes }: SetupOptions = {}): Promise<boolean> {
   const questions = new Questions();
   const confirm: Confirm = async (question, byDefault) => (yes ? byDefault : questions.confirm(question, byDefault));
-  const named = model ?? (config.settings.provider === 'ollama' ? config.settings.model : undefined);
+  const named =
+    model ?? (config.settings.provider === 'ollama' && !config.flags.provider ? config.settings.model : undefined);
   try {
     const other = model ? undefined : await offerOtherServers(config, confirm);
     const name = other ?? (await setUpOllama(config, named, confirm));
     say(name ? `${name} is ready, and is your default model.` : 'Stopped. `lcode models` shows what else fits.');
+    if (name && !other && findProgram(config)) say(LLAMA_CPP_OFFER);
     return name !== undefined;
   } finally {
     await questions.close();
@@ -36,7 +42,7 @@ async function offerOtherServers(config: Config, confirm: Confirm): Promise<stri
   for (const { name, baseUrl, model } of await findOtherServers(config.env)) {
     say(`${name} is serving ${model} at ${baseUrl}.`);
     if (!(await confirm('Use it in place of Ollama?', false))) continue;
-    save(config, { provider: 'openai', base_url: baseUrl, model });
+    saveChoice(config, { provider: name === 'llama.cpp' ? name : 'openai', base_url: baseUrl, model });
     return model;
   }
   return undefined;
@@ -47,7 +53,7 @@ async function setUpOllama(config: Config, named: string | undefined, confirm: C
   const name = await carryOut(config, plan, named ? skipIfFree(plan, confirm) : confirm);
   if (!name) return undefined;
   forgetFitted(config, name);
-  const callsTools = await withProgress((progress) => checkModel(config, name, progress));
+  const callsTools = await withProgress((progress) => checkModel(connectOllama, config, name, progress));
   if (findModel(readCatalog(), name)?.last_resort) {
     const finding = callsTools ? 'can call a tool, but' : 'made no tool call when asked, and';
     say(`${name} ${finding} is too small for real work. See \`lcode models\` for better ones.`);
@@ -56,8 +62,8 @@ async function setUpOllama(config: Config, named: string | undefined, confirm: C
       `${name} made no tool call when asked, so it is not your default. Choose another from \`lcode models\`, or try it anyway with \`lcode -m ${name}\`.`,
     );
   }
-  const leaving = config.settings.provider !== 'ollama';
-  save(config, { ...(leaving && { provider: undefined, base_url: undefined }), model: name });
+  const leaving = config.settings.provider !== 'ollama' || config.flags.provider;
+  saveChoice(config, { ...(leaving && { provider: undefined, base_url: undefined }), model: name });
   return name;
 }
 
@@ -81,14 +87,5 @@ async function carryOut(config: Config, plan: SetupPlan, confirm: Confirm): Prom
     const nextRoute = otherwise ?? (await plan.reroute(error.message));
     const next = { ...plan, server: running, route: nextRoute, otherwise: undefined };
     return carryOut(config, next, otherwise ? async () => true : confirm);
-  }
-}
-
-function save(config: Config, values: Partial<Record<SettingKey, string>>): void {
-  const path = userSettingsPath(config.paths);
-  for (const [key, value] of Object.entries(values)) writeSetting(path, key as SettingKey, value);
-  const source = config.sources.model;
-  if (source && source !== path && source !== 'command line' && config.settings.model !== values.model) {
-    say(`Note: ${source} names another model, and wins over the default.`);
   }
 }

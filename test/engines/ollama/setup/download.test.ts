@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkSpace } from '../../../../src/engines/ollama/setup/disk.js';
-import { download } from '../../../../src/engines/ollama/setup/download.js';
-import { httpClient } from '../../../../src/engines/ollama/setup/http.js';
+import { checkSpace } from '../../../../src/engines/weights/disk.js';
+import { download } from '../../../../src/engines/weights/download.js';
+import { httpClient } from '../../../../src/engines/weights/http.js';
 import { fileServer, sha256 } from '../../../support/file-server.js';
 import { tempFolder } from '../../../support/folders.js';
 import { freePort } from '../../../support/loopback.js';

@@ -5,7 +5,7 @@ import { Header } from 'tar';
 import { describe, expect, test } from 'vitest';
 import { findOllama, packageInstaller } from '../../../../src/engines/ollama/server/install.js';
 import { archiveInstaller } from '../../../../src/engines/ollama/server/release-archive.js';
-import { httpClient } from '../../../../src/engines/ollama/setup/http.js';
+import { httpClient } from '../../../../src/engines/weights/http.js';
 import { fileServer, sha256 } from '../../../support/file-server.js';
 import { tempFolder } from '../../../support/folders.js';
 
@@ -54,6 +54,11 @@ describe('package managers', () => {
     expect(findOllama(machine)).toBeUndefined();
     await packageInstaller(machine).run(() => {});
     expect(readFileSync(findOllama(machine), 'utf8')).toMatch(args);
+  });
+
+  test('conda-forge is passed over for a model that needs a newer Ollama than it has', () => {
+    const machine = target({ programs: { conda: '' } });
+    expect(['0.24', '0.32.13'].map((oldest) => Boolean(packageInstaller(machine, oldest)))).toEqual([true, false]);
   });
 
   test('a failure quotes the manager', async () => {
@@ -105,11 +110,31 @@ describe('release archives', () => {
     expect(existsSync(join(where.data, 'ollama/lib/ollama/rocm/hip.so'))).toBe(true);
   });
 
-  test('macOS gets its gzipped archive', async () => {
-    const archives = { 'ollama-darwin.tgz': gzipSync(tar([{ ...program, path: 'ollama' }])) };
+  test('a Jetson gets the libraries of its JetPack', async () => {
+    const archives = {
+      'ollama-linux-arm64.tar.zst': zstd(tar([program])),
+      'ollama-linux-arm64-jetpack6.tar.zst': zstd(tar([{ path: 'lib/cuda.so', text: 'x' }])),
+    };
+    const { where, install } = await release(archives, {
+      arch: 'arm64',
+      tegraRelease: '# R36 (release), REVISION: 4.3',
+    });
+    await install();
+    expect(existsSync(join(where.data, 'ollama/lib/cuda.so'))).toBe(true);
+  });
+
+  test('macOS gets its gzipped archive, with its chains of links', async () => {
+    const entries = [
+      { ...program, path: 'ollama' },
+      { path: 'libggml.0.dylib', type: 'SymbolicLink', linkpath: 'libggml.0.9.dylib' },
+      { path: 'libggml.dylib', type: 'SymbolicLink', linkpath: 'libggml.0.dylib' },
+      { path: 'libggml.0.9.dylib', text: 'the library' },
+    ];
+    const archives = { 'ollama-darwin.tgz': gzipSync(tar(entries)) };
     const { where, install } = await release(archives, { platform: 'darwin', arch: 'arm64' });
     await install();
     expect(findOllama(where)).toBe(join(where.data, 'ollama', 'ollama'));
+    expect(readFileSync(join(where.data, 'ollama/libggml.dylib'), 'utf8')).toBe('the library');
   });
 
   test.each([

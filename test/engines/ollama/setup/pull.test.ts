@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { OllamaApi } from '../../../../src/engines/ollama/api.js';
-import { httpClient } from '../../../../src/engines/ollama/setup/http.js';
 import { checkModelName, pull, RegistryError, registryLayers } from '../../../../src/engines/ollama/setup/pull.js';
+import { httpClient } from '../../../../src/engines/weights/http.js';
 import { fileServer } from '../../../support/file-server.js';
 
 async function pulled(lines) {

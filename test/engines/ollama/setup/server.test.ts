@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { OllamaApi } from '../../../../src/engines/ollama/api.js';
@@ -30,7 +30,7 @@ async function site({ script = STAND_IN, files, env, url } = {}) {
   const program = join(home, 'ollama');
   chmodSync(program, 0o755);
   const api = new OllamaApi({ url: url ?? `http://127.0.0.1:${await freePort()}` });
-  const where = { api, folder: join(home, 'server'), keeper: resolve('dist/keeper.js'), env: { HOME: home, ...env } };
+  const where = { api, folder: join(home, 'server'), env: { HOME: home, ...env } };
   const version = () => serverVersion(api);
   return {
     ...where,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { httpClient } from '../../../../src/engines/ollama/setup/http.js';
-import { findWeights, isImport } from '../../../../src/engines/ollama/setup/sources.js';
+import { httpClient } from '../../../../src/engines/weights/http.js';
+import { findWeights, isImport } from '../../../../src/engines/weights/sources.js';
 import { fakeHub } from '../../../support/file-server.js';
 import { tempFolder } from '../../../support/folders.js';
 import { ggufFile } from '../../../support/gguf-file.js';

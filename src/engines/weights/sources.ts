@@ -3,12 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parseGgufShardFilename } from '@huggingface/gguf';
 import * as z from 'zod';
-import { UsageError, UserError } from '../../../core/errors.js';
-import { oneLine } from '../../../core/text.js';
+import { UsageError, UserError } from '../../core/errors.js';
+import { oneLine } from '../../core/text.js';
 import { type Http, HttpError, quickly } from './http.js';
 import { type Weights, type WeightsFile, weightsAmong } from './weights.js';
 
 const HUB = 'https://huggingface.co';
+const MAX_PAGES = 20;
 const REPOSITORY = /^hf:(\w[\w.-]*\/(\w[\w.-]*))(?::([\w-]+))?$/i;
 /** No step starts with a dot, so that a listed name cannot lead out of a folder or a URL. */
 const PLAIN_PATH = /^\w[\w.+-]*(\/\w[\w.+-]*)*$/;
@@ -28,7 +29,7 @@ export function isImport(name: string): boolean {
 
 /** Finds the weights behind `hf:owner/name[:QUANT]`, a file or a folder, without downloading them. */
 export function findWeights(name: string, http: Http, env: NodeJS.ProcessEnv): Promise<Weights> {
-  return /^hf:/i.test(name) ? onHuggingFace(name, http, env) : onDisk(name);
+  return /^hf:/i.test(name) ? onHuggingFace(name, http, env) : weightsOnDisk(name);
 }
 
 async function onHuggingFace(label: string, http: Http, env: NodeJS.ProcessEnv): Promise<Weights> {
@@ -45,11 +46,19 @@ async function onHuggingFace(label: string, http: Http, env: NodeJS.ProcessEnv):
       throw new HttpError(`Cannot get ${label}: ${error.message}. ${remedy}.`, error.status);
     });
 
-  const listing = await get(`${hub}/api/models/${repository}/tree/main?recursive=true`, quickly());
-  const tree = treeSchema.safeParse(await listing.json().catch(() => undefined));
-  if (!tree.success) throw new HttpError(`${hub} does not list ${repository} as Hugging Face does. Check HF_ENDPOINT.`);
+  const listed: z.output<typeof treeSchema> = [];
+  let page: string | undefined = `${hub}/api/models/${repository}/tree/main?recursive=true`;
+  // The token goes along, so a link to another host is not followed.
+  for (let pages = 0; page?.startsWith(`${hub}/`) && pages < MAX_PAGES; pages++) {
+    const listing = await get(page, quickly());
+    const tree = treeSchema.safeParse(await listing.json().catch(() => undefined));
+    if (!tree.success)
+      throw new HttpError(`${hub} does not list ${repository} as Hugging Face does. Check HF_ENDPOINT.`);
+    listed.push(...tree.data);
+    page = /<([^>]+)>;\s*rel="next"/.exec(listing.headers.get('link') ?? '')?.[1];
+  }
   const urlOf = (path: string): string => `${hub}/${repository}/resolve/main/${path}`;
-  const files = tree.data
+  const files = listed
     .filter(({ type, path }) => type === 'file' && PLAIN_PATH.test(path))
     .map(({ path, size, lfs }) => ({
       name: path,
@@ -75,7 +84,7 @@ async function onHuggingFace(label: string, http: Http, env: NodeJS.ProcessEnv):
   );
 }
 
-async function onDisk(label: string): Promise<Weights> {
+export async function weightsOnDisk(label: string): Promise<Weights> {
   const path = resolve(label);
   if (!existsSync(path)) throw new UserError(`There is no file or folder ${oneLine(path, 200)}. Check the path.`);
   const isFolder = statSync(path).isDirectory();

@@ -1,9 +1,9 @@
 import { gguf, parseGgufShardFilename } from '@huggingface/gguf';
-import type { Metadata } from '../../../catalog/shape.js';
-import { metadataFromConfig } from '../../../catalog/transformers-config.js';
-import { messageOf, UserError } from '../../../core/errors.js';
-import { isFields, parseJson } from '../../../core/fields.js';
-import { oneLine } from '../../../core/text.js';
+import type { Metadata } from '../../catalog/shape.js';
+import { metadataFromConfig } from '../../catalog/transformers-config.js';
+import { messageOf, UserError } from '../../core/errors.js';
+import { isFields, parseJson } from '../../core/fields.js';
+import { oneLine } from '../../core/text.js';
 import type { RemoteFile } from './download.js';
 
 const MAX_CONFIG_BYTES = 10_000_000;
@@ -25,6 +25,8 @@ export interface Weights {
   files: WeightsFile[];
   /** Read from the header alone. */
   metadata: Metadata;
+  /** The `config.json` beside safetensors. */
+  config?: string;
 }
 
 /** Reads small files and GGUF headers, wherever they are. */
@@ -51,11 +53,12 @@ export async function weightsAmong(
     throw new UserError(`${label} holds no model: lcode needs a .gguf file, or model*.safetensors with config.json.`);
   }
   const files = [...tensors, ...all.filter(({ name, size }) => BESIDE_SAFETENSORS.test(name) && size > 0)];
+  const settings = await readJson(config, reader);
   const metadata = {
-    ...metadataFromConfig(await readJson(config, reader)),
+    ...metadataFromConfig(settings),
     'tokenizer.chat_template': await chatTemplate(all, reader),
   };
-  return { label, stem, format: 'safetensors', files, metadata };
+  return { label, stem, format: 'safetensors', files, metadata, config: JSON.stringify(settings) };
 }
 
 /** One model's GGUF file, or all its shards. */

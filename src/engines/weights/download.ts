@@ -3,7 +3,7 @@ import { createReadStream, createWriteStream, mkdirSync, rmSync, statSync } from
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, UserError } from '../../../core/errors.js';
+import { messageOf, UserError } from '../../core/errors.js';
 import { type Http, HttpError } from './http.js';
 
 const MOST_FRUITLESS_TRIES = 3;

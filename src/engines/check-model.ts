@@ -1,9 +1,9 @@
-import type { Config } from '../../../config/load.js';
-import type { Emit } from '../../../core/events.js';
-import { type ChatRequest, type Model, ModelError } from '../../../core/model.js';
-import { findTextCalls } from '../../../extensions/text-calls/find.js';
-import type { Progress } from '../../../terminal/progress-bar.js';
-import { connectOllama } from '../connect.js';
+import type { Config } from '../config/load.js';
+import type { Emit } from '../core/events.js';
+import { type ChatRequest, type Model, ModelError } from '../core/model.js';
+import { findTextCalls } from '../extensions/text-calls/find.js';
+import type { Progress } from '../terminal/progress-bar.js';
+import type { Engine } from './engine.js';
 
 const TRIES = 3;
 const REQUEST: ChatRequest = {
@@ -21,15 +21,16 @@ const REQUEST: ChatRequest = {
 };
 
 /** Loads a model as a session would, and tells whether it makes a tool call when asked for one. */
-export async function checkModel(config: Config, name: string, progress: Progress): Promise<boolean> {
+export async function checkModel(
+  connect: Engine['connect'],
+  config: Config,
+  name: string,
+  progress: Progress,
+): Promise<boolean> {
   const { signal } = new AbortController();
   const emit: Emit = (event) => event.type === 'notice' && progress(event.text);
   progress(`Loading ${name} and asking it for a tool call`);
-  const { model, close } = await connectOllama(
-    { ...config, settings: { ...config.settings, model: name } },
-    emit,
-    signal,
-  );
+  const { model, close } = await connect({ ...config, settings: { ...config.settings, model: name } }, emit, signal);
   try {
     for (let failures = 0; model.can.tools && failures < TRIES; ) {
       try {

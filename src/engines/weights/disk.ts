@@ -1,8 +1,8 @@
 import { existsSync, statfsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { UserError } from '../../../core/errors.js';
-import { formatSize } from '../../../core/text.js';
+import { UserError } from '../../core/errors.js';
+import { formatSize } from '../../core/text.js';
 
 /** Where an Ollama started with this environment keeps its models. */
 export function modelsFolder(env: NodeJS.ProcessEnv): string {

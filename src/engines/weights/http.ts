@@ -1,5 +1,5 @@
 import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from 'undici';
-import { codeOf, messageOf, UserError } from '../../../core/errors.js';
+import { codeOf, messageOf, UserError } from '../../core/errors.js';
 
 const LOOKUP_TIMEOUT_MS = 15_000;
 const STALL_TIMEOUT_MS = 300_000;
