@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { execaSync } from 'execa';
 import { adaptLibraries } from './adapt-libraries.js';
@@ -38,10 +38,20 @@ writeFileSync('dist/main.js', main);
 
 const digest = createHash('sha256').update(main).digest('hex').slice(0, 16);
 await bundle(
-  { cli: 'src/cli.ts', library: 'src/library.ts', keeper: 'src/engines/managed/keeper.ts' },
+  {
+    cli: 'src/cli.ts',
+    library: 'src/library.ts',
+    keeper: 'src/engines/managed/keeper.ts',
+    indexer: 'src/extensions/likely-files/indexer.ts',
+  },
   { LCODE_BUILD: JSON.stringify(digest) },
 );
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+
+const grammars = ['python', 'javascript', 'typescript', 'tsx', 'go', 'rust', 'java'].map((name) => `-${name}.wasm`);
+for (const file of ['.js', '.wasm', ...grammars].map((ending) => `tree-sitter${ending}`)) {
+  cpSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/grammars/${file}`);
+}
 
 // The library's types. Those that it exports all come from core/.
 execaSync('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true });

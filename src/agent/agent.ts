@@ -52,6 +52,7 @@ export class Agent {
 
   /** Makes room and sends the extensions' idle requests while the user types. A failure is left for the next request to meet. */
   useIdleTime(): void {
+    for (const extension of this.options.extensions) extension.onIdle?.();
     this.#idleWork ??= this.#sendIdleRequests(this.#closed.signal)
       .catch(() => {})
       .finally(() => {

@@ -79,7 +79,9 @@ export class Loop implements Run {
   async call(tool: string | Tool, args: Record<string, unknown>, purpose?: Purpose): Promise<ResultEntry> {
     const [name, tools] = typeof tool === 'string' ? [tool, this.conversation.tools] : [tool.name, [tool]];
     const hooks = this.#hooks.map(({ beforeRun }) => ({ beforeRun }));
-    return (await this.#runCall({ id: newCallId(), name, arguments: args }, 1, { tools, hooks, purpose })).result;
+    return (
+      await this.#runCall({ id: newCallId(), name, arguments: args }, 1, { tools, hooks, purpose, isUnseen: true })
+    ).result;
   }
 
   async ask(request: ChatRequest): Promise<Reply> {

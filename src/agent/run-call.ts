@@ -16,6 +16,7 @@ export interface CallContext {
   maxChars: number;
   /** Why the call must not run, if that is known already. */
   fault?: string;
+  isUnseen?: boolean;
   purpose?: Purpose;
   signal: AbortSignal;
 }
@@ -77,7 +78,7 @@ async function approveAndRun(call: ToolCall, { effect, run }: PreparedCall, cont
     const progress = (text: string) => emit({ type: 'output', callId, text });
     const permit = async (later: Effect) =>
       report(later, insist(later, await permissions.check(later, signal, callId)));
-    const output = await run({ callId, signal, maxChars, progress, permit });
+    const output = await run({ callId, isUnseen: context.isUnseen, signal, maxChars, progress, permit });
     const outcome = signal.aborted && effect.kind === 'shell' ? 'interrupted' : 'ok';
     ending = { ...output, outcome, diff: effect.kind === 'write' ? effect.diff : undefined };
   } catch (error) {

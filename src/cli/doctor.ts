@@ -6,6 +6,7 @@ import { type Finding, failure } from '../core/finding.js';
 import { isAtLeast, oneLine } from '../core/text.js';
 import { findOtherServers } from '../engines/http/other-servers.js';
 import { engineFor } from '../engines/index.js';
+import { findServer, LANGUAGES } from '../extensions/language-server/servers.js';
 import { thisMachine } from '../hardware/machine.js';
 import { openSandbox } from '../session/sandbox.js';
 
@@ -33,6 +34,7 @@ async function* findings(input: ConfigInput): AsyncGenerator<Finding> {
   yield checkSettings(config);
   yield* await engineFor(config).diagnose(config);
   yield await checkSandbox(config);
+  yield checkLanguageServers(config);
   yield* await checkOtherServers(config);
 }
 
@@ -86,6 +88,18 @@ async function checkSandbox(config: Config): Promise<Finding> {
     const why = messageOf(error).replace(/^The sandbox cannot start[^:]*: /, '');
     return on ? failure(check, error) : { check, level: 'note', text: `off, and not ready for --sandbox. ${why}` };
   }
+}
+
+function checkLanguageServers(config: Config): Finding {
+  const check = 'Checkers';
+  const found = LANGUAGES.flatMap((language) => findServer(language, config)?.[0] ?? []).join(', ');
+  if (!found) return { check, level: 'note', text: 'no language server found, so edits are checked for syntax alone' };
+  const isUsed = config.trusted && !config.settings.sandbox;
+  return {
+    check,
+    level: isUsed ? 'ok' : 'note',
+    text: isUsed ? found : `${found}; used only in a trusted project, with no sandbox`,
+  };
 }
 
 async function checkOtherServers({ env, settings }: Config): Promise<Finding[]> {

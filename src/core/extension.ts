@@ -25,6 +25,8 @@ export interface Extension {
   attach?(name: string, context: ReadContext): Promise<Attachment | undefined>;
   /** What else should go along with the user's text. */
   attachTo?(text: string, context: ReadContext): Promise<Attachment[]>;
+  /** Called when the user may be about to type, for work in the background. */
+  onIdle?(): void;
   /** A request to send while the user types. Its reply is dropped. */
   idleRequest?(conversation: ConversationView): ChatRequest | undefined;
   /** Passes on the stream of any reply, and can end it by throwing `MalformedReply`. */

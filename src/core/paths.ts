@@ -13,3 +13,15 @@ export function endingsOf(path: string): string[] {
 }
 
 export const isTestFile = (path: string): boolean => /(?:^|[/._-])(?:tests?|specs?|conftest)[/._-]/i.test(path);
+
+export const isSourceFile = (path: string): boolean =>
+  /\.(pyi?|[cm]?[jt]sx?|go|rs|java|kts?|scala|swift|[ch](pp|xx)?|cc|cs|rb|php|exs?|lua|dart|zig|sh|vue|svelte|sql)$/i.test(
+    path,
+  );
+
+/** In a folder that stands beside a project's own source. */
+export const isAuxiliary = (path: string): boolean =>
+  isTestFile(path) ||
+  /(?:^|\/)_*(?:docs?|examples?|samples?|demos?|bench\w*|fixtures?|testdata|vendor|third_party|dist|build|scripts)_*\//i.test(
+    path,
+  );

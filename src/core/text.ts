@@ -54,3 +54,11 @@ export function formatSize(bytes: number): string {
 export function formatMemory(bytes: number): string {
   return `${(bytes / GIB).toFixed(1)} GiB`;
 }
+
+export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
+
+/** Moves lines sideways together, so that the first is indented as `like` is. */
+export function reindented(lines: readonly string[], like: string): string[] {
+  const own = indentOf(lines[0] ?? '');
+  return lines.map((line) => (line.trim() && line.startsWith(own) ? indentOf(like) + line.slice(own.length) : line));
+}

@@ -23,6 +23,8 @@ export interface PreparedCall {
 export interface ReadContext {
   /** Absent for an attachment. */
   callId?: string;
+  /** lcode itself makes the call, so the model will not see the result. */
+  isUnseen?: boolean;
   signal: AbortSignal;
   /** The characters that the window has room for. The loop cuts longer text, so only a tool that can page needs this. */
   maxChars: number;

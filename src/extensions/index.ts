@@ -12,6 +12,8 @@ import { rewrite } from './checks/rewrite.js';
 import { tries } from './checks/tries.js';
 import { until } from './checks/until.js';
 import { images } from './images/index.js';
+import { languageServer } from './language-server/index.js';
+import { likelyFiles } from './likely-files/index.js';
 import { loopGuard } from './loop-guard/index.js';
 import { looseEdits } from './loose-edits/index.js';
 import { namedFiles } from './named-files/index.js';
@@ -39,9 +41,11 @@ export const AIDS: Record<string, ExtensionFactory> = {
   aliases,
   'strict-retry': strictRetry,
   'named-files': namedFiles,
+  'likely-files': likelyFiles,
   'loose-edits': looseEdits,
   'placeholder-guard': placeholderGuard,
   'syntax-check': syntaxCheck,
+  'language-server': languageServer,
   'path-hints': pathHints,
   evidence,
   rewrite,

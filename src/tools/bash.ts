@@ -11,6 +11,8 @@ const DEFAULT_TIMEOUT_S = 120;
 const MAX_TIMEOUT_S = 3600;
 /** Long enough for a server to say where it listens, or why it cannot. */
 const START_MS = 2000;
+/** No window has room for more of one result. */
+const MAX_SHOWN_CHARS = 30_000;
 const WAITS = /\bsleep \d/;
 const ENDS_IN_BACKGROUND = /(?<![&\\]|\s#.*)&$/;
 /** A program that dies by a signal often prints nothing. */
@@ -37,7 +39,11 @@ export function bashTool(context: ShellContext, seen: SeenFiles): Tool {
       return {
         // Steering a job starts nothing new, so it needs no approval.
         effect: context.jobs.control(command) ? { kind: 'read' } : { kind: 'shell', command },
-        run: ({ signal, progress }) => seen.during(() => runLine(context, command, { timeoutMs, signal, progress })),
+        async run({ signal, progress, callId, isUnseen }) {
+          const output = await seen.during(() => runLine(context, command, { timeoutMs, signal, progress }));
+          if (!isUnseen) seen.noteShown(`${command}\n${output.text.slice(0, MAX_SHOWN_CHARS)}`, callId);
+          return output;
+        },
       };
     },
   });

@@ -43,7 +43,7 @@ export function editFileTool(context: FileContext, match = exactly): Tool {
       }
       if (old_string === new_string)
         throw new UserError('No change: old_string and new_string are the same. Put the corrected text in new_string.');
-      await context.seen.assertEditable(place, before);
+      await context.seen.assertEditable(place, before, old_string);
       const edit = { old: toBytes(old_string), new: toBytes(new_string), all: replace_all };
       return prepareEdit(context, place, before, edit, match);
     },

@@ -1,12 +1,14 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
 import * as z from 'zod';
 import { defineTool } from '../core/define-tool.js';
 import type { ReadContext, Tool, ToolOutput } from '../core/tool.js';
 import { statOf } from '../workspace/files.js';
+import { trackedButIgnored } from '../workspace/git.js';
 import type { Place } from '../workspace/jail.js';
 import { findFiles } from '../workspace/list-files.js';
 import { type FileContext, MissingPath } from './context.js';
-import { globMatcher, listFolder, SEARCH_LIMIT, SEARCH_TIMEOUT_MS, showPaths } from './listing.js';
+import { globMatcher, listFolder, SEARCH_LIMIT, SEARCH_TIMEOUT_MS, SKIPPED, showPaths } from './listing.js';
 
 export function globTool(context: FileContext): Tool {
   return defineTool({
@@ -31,7 +33,9 @@ async function splitPattern(
 ): Promise<{ place: Place; glob: string }> {
   const start = jail.resolve(path);
   const parts = pattern.split('/');
-  const wild = parts.findIndex((part) => /[*?[{]/.test(part));
+  // A folder can have brackets in its name, as `[lang]` does.
+  const exists = (index: number) => existsSync(resolve(start.realPath, parts.slice(0, index + 1).join('/')));
+  const wild = parts.findIndex((part, index) => /[*?]/.test(part) || (/[[{]/.test(part) && !exists(index)));
   const base = (wild < 0 ? parts : [...parts.slice(0, wild), '']).join('/');
   const glob = wild < 0 ? '' : parts.slice(wild).join('/');
   const below = jail.resolve(posix.isAbsolute(base) ? base : posix.join(start.path, base));
@@ -46,14 +50,16 @@ async function find(context: FileContext, place: Place, glob: string, reader: Re
   if (!stats) throw new MissingPath(place.path);
   if (!stats.isDirectory()) return { text: place.path, summary: '1 path' };
   if (['', '*', '*/'].includes(glob)) return listFolder(context.jail, place, reader);
+  const filter = await globMatcher(glob);
   const { paths, complete } = await findFiles(place.realPath, {
     limit: SEARCH_LIMIT,
     timeoutMs: SEARCH_TIMEOUT_MS,
     signal: reader.signal,
-    filter: await globMatcher(glob),
+    filter,
   });
-  const found = (await showPaths(context.jail, place, paths, reader)) ?? {
-    text: 'No files match.',
+  const tracked = trackedButIgnored(context.jail.project, place.realPath).filter(filter);
+  const found = (await showPaths(context.jail, place, [...new Set([...paths, ...tracked])], reader)) ?? {
+    text: `No files match. ${SKIPPED}`,
     summary: 'no files',
   };
   return complete ? found : { ...found, text: `${found.text}\n[The search stopped early.]` };

@@ -2,16 +2,17 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { defineTool } from '../core/define-tool.js';
 import { UserError } from '../core/errors.js';
-import { count } from '../core/text.js';
-import type { ReadContext, Tool, ToolOutput } from '../core/tool.js';
+import type { ReadContext, Tool } from '../core/tool.js';
+import { nameDefinedIn } from '../workspace/code/by-indentation.js';
 import { statOf } from '../workspace/files.js';
+import { trackedButIgnored } from '../workspace/git.js';
 import type { Place } from '../workspace/jail.js';
-import { shallowFirst } from '../workspace/list-files.js';
 import { ripgrep } from '../workspace/ripgrep.js';
 import { type FileContext, locate, MissingPath } from './context.js';
-import { FOOTER_CHARS, globMatcher, mayRead, SEARCH_LIMIT, SEARCH_TIMEOUT_MS } from './listing.js';
+import { type FileHits, MAX_MATCHES, type NamedHits, showHits } from './hits.js';
+import { globMatcher, mayRead, SEARCH_TIMEOUT_MS, SKIPPED } from './listing.js';
 
-const MAX_MATCHES = 100;
+const MAX_COUNTED = 200_000;
 const FORMAT = [
   '--line-number',
   '--with-filename',
@@ -24,8 +25,10 @@ const FORMAT = [
 /** Where to search. */
 interface SearchScope {
   folder: string;
-  /** A file in the folder, or `.` for all. */
-  target: string;
+  isFolder: boolean;
+  /** Files in the folder, and `.` for all that are not ignored. */
+  targets: string[];
+  defines(line: string): boolean;
   includes(path: string): boolean;
   /** The name to show for a file with a match, or nothing if it may not be read. */
   nameOf(path: string): Promise<string | undefined>;
@@ -39,28 +42,45 @@ export function grepTool(context: FileContext): Tool {
       pattern: z.string().min(1, 'must not be empty'),
       path: z.string().optional(),
       glob: z.string().optional().describe('such as *.py'),
+      ignore_case: z.boolean().optional(),
+      context: z.int().optional(),
     }),
-    async prepare({ pattern, path = '.', glob }) {
+    async prepare({ pattern, path = '.', glob, ignore_case, context: around }) {
       if (pattern.includes('\0')) throw new UserError('The pattern cannot hold a NUL character.');
       const { place, effect } = locate(context, path);
       return {
         effect,
         async run(reader) {
-          const scope = await scopeOf(context, place, glob, reader);
+          const scope = { ...(await scopeOf(context, place, glob, reader)), defines: definesAny(pattern) };
+          const readings = readingsOf(pattern).map((reading) =>
+            ignore_case ? ['--ignore-case', ...reading] : reading,
+          );
+          // Whoever names a folder means what is in it, ignored or not.
+          const namesFolder = scope.isFolder && place.path !== '.';
           let fault: string | undefined;
-          for (const reading of readingsOf(pattern)) {
+          for (const reading of [...readings, ...(namesFolder ? readings.map((one) => ['--no-ignore', ...one]) : [])]) {
             const { hits, complete, complaint } = await search(reading, scope, reader.signal);
-            const found = await showHits(hits, complete, scope, reader);
-            if (found) return found;
+            const files = await readable(hits, scope);
+            if (files.length > 0 || !complete) {
+              const output = await showHits(files, { complete, around, maxChars: reader.maxChars });
+              context.seen.noteShown(output.text, reader.callId);
+              return output;
+            }
             if (complaint.includes('regex parse error')) fault ??= /^error: (.*)/m.exec(complaint)?.[1];
           }
           if (fault)
             throw new UserError(`The pattern is not a valid regex (${fault}), and does not occur as plain text.`);
-          return { text: 'No matches.', summary: 'no matches' };
+          return { text: place.path === '.' ? `No matches. ${SKIPPED}` : 'No matches.', summary: 'no matches' };
         },
       };
     },
   });
+}
+
+/** Tests whether a line defines a name that the pattern spells out. */
+function definesAny(pattern: string): (line: string) => boolean {
+  const words = pattern.replace(/\\\w/g, ' ').toLowerCase().split(/\W+/);
+  return (line) => words.includes(nameDefinedIn(line)?.toLowerCase() ?? ' ');
 }
 
 /** Models also send plain code such as `total(a[0]`, and grep's own `a\|b`. Each is tried if the last found nothing. */
@@ -77,14 +97,15 @@ async function scopeOf(
   place: Place,
   glob: string | undefined,
   reader: ReadContext,
-): Promise<SearchScope> {
+): Promise<Omit<SearchScope, 'defines'>> {
   const { path, realPath } = place;
   const stats = await statOf(realPath);
   if (!stats) throw new MissingPath(place.path);
   if (stats.isFile()) {
     return {
       folder: dirname(realPath),
-      target: `./${basename(realPath)}`,
+      isFolder: false,
+      targets: [`./${basename(realPath)}`],
       includes: () => true,
       nameOf: async () => path,
     };
@@ -94,54 +115,43 @@ async function scopeOf(
   const shown = (file: string) => context.jail.placeOf(join(realPath, file)).path;
   return {
     folder: realPath,
-    target: '.',
+    isFolder: true,
+    targets: ['.', ...trackedButIgnored(context.jail.project, realPath).map((file) => `./${file}`)],
     includes: (file) => matches(file) || (!glob?.startsWith('!') && matches(shown(file))),
     nameOf: async (file) => ((await mayRead(reader, join(realPath, file))) ? shown(file) : undefined),
   };
 }
 
 async function search(reading: string[], scope: SearchScope, signal: AbortSignal) {
-  const hits = new Map<string, string[]>();
+  const hits = new Map<string, FileHits & { last: number }>();
   let total = 0;
-  const { complete, complaint } = await ripgrep(
-    [...FORMAT, `--max-count=${MAX_MATCHES + 1}`, ...reading, scope.target],
-    {
-      folder: scope.folder,
-      timeoutMs: SEARCH_TIMEOUT_MS,
-      signal,
-      separator: '\n',
-      take(record) {
-        const [, file, hit] = /^\.\/([^\0]+)\0(\d+:.*?)\r?$/s.exec(record) ?? [];
-        if (!file || !hit || !scope.includes(file)) return true;
-        hits.set(file, [...(hits.get(file) ?? []), hit]);
-        return ++total < SEARCH_LIMIT;
-      },
+  const { complete, complaint } = await ripgrep([...FORMAT, ...reading, ...scope.targets], {
+    folder: scope.folder,
+    timeoutMs: SEARCH_TIMEOUT_MS,
+    signal,
+    separator: '\n',
+    take(record) {
+      const [, file, line, text = ''] = /^\.\/([^\0]+)\0(\d+):(.*?)\r?$/s.exec(record) ?? [];
+      if (!file || !scope.includes(file)) return true;
+      const own = hits.get(file) ?? { total: 0, last: 0, lines: [] };
+      hits.set(file, own);
+      // A file that is named beside its folder can be searched twice.
+      if (Number(line) <= own.last) return true;
+      own.last = Number(line);
+      const defines = scope.defines(text);
+      if (own.total++ < MAX_MATCHES || defines) own.lines.push({ line: Number(line), text, defines });
+      return ++total < MAX_COUNTED;
     },
-  );
+  });
   return { hits, complete, complaint };
 }
 
 /** Only what may be read counts, so that not even the number of matches tells of a denied file. */
-async function showHits(
-  hits: Map<string, string[]>,
-  complete: boolean,
-  scope: SearchScope,
-  reader: ReadContext,
-): Promise<ToolOutput | undefined> {
-  const shown: string[] = [];
-  const cutShort = (why: string) => ({
-    text: [...shown, `[${why} Narrow the pattern, the path or the glob.]`].join('\n'),
-    summary: `at least ${count(shown.length, 'match', 'matches')}`,
-  });
-  let room = reader.maxChars - FOOTER_CHARS;
-  for (const [file, lines] of [...hits].sort(([a], [b]) => shallowFirst(a, b))) {
+async function readable(hits: Map<string, FileHits>, scope: SearchScope): Promise<NamedHits[]> {
+  const files: NamedHits[] = [];
+  for (const [file, found] of hits) {
     const name = await scope.nameOf(file);
-    for (const line of name ? lines.map((hit) => `${name}:${hit}`) : []) {
-      room -= line.length + 1;
-      if (room < 0 || shown.length === MAX_MATCHES) return cutShort('There are more matches.');
-      shown.push(line);
-    }
+    if (name) files.push({ ...found, name, realPath: join(scope.folder, file) });
   }
-  if (!complete) return cutShort('The search stopped early.');
-  return shown.length ? { text: shown.join('\n'), summary: count(shown.length, 'match', 'matches') } : undefined;
+  return files;
 }

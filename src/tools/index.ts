@@ -29,13 +29,15 @@ export function projectTools({ config, workspace }: ExtensionContext): Extension
   };
 }
 
-/** A text file or a folder. It counts as read, as far as there is room to show it. */
+/** A text file, some lines of one, or a folder. It counts as read, as far as there is room to show it. */
 async function attach(files: FileContext, name: string, context: ReadContext): Promise<Attachment | undefined> {
-  const place = attempt(() => files.jail.resolve(name));
+  const [, path = name, from, to = from] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(name) ?? [];
+  const range = { offset: Number(from ?? 1), limit: from ? Math.max(1, Number(to) - Number(from) + 1) : undefined };
+  const place = attempt(() => files.jail.resolve(path));
   if (!place || IMAGE_NAME.test(name) || !(await statOf(place.realPath))) return undefined;
   try {
     // The user named it, so no rule is asked.
-    const { text } = await readPlace(files, place, {}, { ...context, permit: async () => {} });
+    const { text } = await readPlace(files, place, range, { ...context, permit: async () => {} });
     return { name: place.path, text };
   } catch (error) {
     if (error instanceof UserError) return { name: place.path, text: error.message };

@@ -33,5 +33,3 @@ export function withoutNumbers(text: string): string {
     .map((line) => line.replace(PREFIX, ''))
     .join('\n');
 }
-
-export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';

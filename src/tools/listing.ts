@@ -9,9 +9,13 @@ import { CLUTTER } from '../workspace/ripgrep.js';
 
 export const SEARCH_TIMEOUT_MS = 20_000;
 export const SEARCH_LIMIT = 20_000;
+/** As in the route folder `(shop)`, and not in `@(a|b)`. */
+const PLAIN_PARENTHESES = /(?<![@!?*+\\])\(([^()|]*)\)/g;
 const MAX_PATHS = 200;
 /** Kept free for the line that says how to get more. */
 export const FOOTER_CHARS = 200;
+
+export const SKIPPED = 'Ignored files and folders such as node_modules were skipped: to search one, give it as path.';
 
 /** A search covers many files, and the user's rules hold for each. */
 export async function mayRead({ permit }: ReadContext, realPath: string, nameOnly = false): Promise<boolean> {
@@ -27,7 +31,10 @@ export async function mayRead({ permit }: ReadContext, realPath: string, nameOnl
 /** Tests a relative path. A pattern with no slash matches a name at any depth. */
 export async function globMatcher(pattern: string): Promise<(path: string) => boolean> {
   const { default: picomatch } = await import('picomatch');
-  const matches = picomatch(pattern, { dot: true, basename: !pattern.includes('/') });
+  const matches = picomatch(pattern.replace(PLAIN_PARENTHESES, '\\($1\\)'), {
+    dot: true,
+    basename: !pattern.includes('/'),
+  });
   return (path) => matches(path);
 }
 

@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { decodeText } from '../core/encoding.js';
+import { isAuxiliary, isSourceFile } from '../core/paths.js';
 import { isSecretFile } from '../core/secret-files.js';
 import { count } from '../core/text.js';
 import { readBytes } from './files.js';
@@ -13,7 +14,7 @@ export interface ProjectDescription {
 }
 
 const LAYOUT_CHARS = 420;
-const SOURCE = /^(src|lib|app|packages|crates|internal)\/$/;
+const SOURCE_LAYOUT_CHARS = 700;
 const MAX_FILES = 20_000;
 const INSTRUCTION_FILES = ['agents.md', 'claude.md'];
 
@@ -34,21 +35,30 @@ async function visiblePaths(project: string): Promise<string[]> {
     .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''));
 }
 
-/** Starts from the top level, and opens folders, level by level, while there is room: the source first, then the smallest. */
+/** Starts from the top level, and opens folders while there is room: all of the source first, and of each kind the smallest. */
 function layoutOf(paths: string[]): string {
   const top = childrenOf('', paths);
   if (lengthOf(top) > LAYOUT_CHARS) return abridged(top);
   const shown = new Set(top);
-  for (let level = top; level.length > 0; ) {
-    const folders = level.filter(isFolderName).map((folder) => ({ folder, children: childrenOf(folder, paths) }));
-    level = [];
-    const rank = ({ folder, children }: (typeof folders)[number]) => (SOURCE.test(folder) ? 0 : lengthOf(children));
-    for (const { folder, children } of folders.sort((a, b) => rank(a) - rank(b))) {
-      if (!children.length || lengthOf([...shown, ...children]) - folder.length > LAYOUT_CHARS) continue;
-      shown.delete(folder);
-      for (const child of children) shown.add(child);
-      level.push(...children);
-    }
+  const closed = (names: string[]) =>
+    names.filter(isFolderName).map((folder) => {
+      const inside = paths.filter((path) => path.startsWith(folder));
+      const children = childrenOf(folder, inside);
+      const isSource = !isAuxiliary(folder) && inside.some(isSourceFile);
+      return {
+        folder,
+        children,
+        isSource,
+        rank: (isSource ? 0 : 1e9) + folder.split('/').length * 1e6 + lengthOf(children),
+      };
+    });
+  for (const queue = closed(top); queue.length > 0; ) {
+    const { folder, children, isSource } = queue.sort((a, b) => b.rank - a.rank).pop() as (typeof queue)[number];
+    const room = isSource ? SOURCE_LAYOUT_CHARS : LAYOUT_CHARS;
+    if (!children.length || lengthOf([...shown, ...children]) - folder.length > room) continue;
+    shown.delete(folder);
+    for (const child of children) shown.add(child);
+    queue.push(...closed(children));
   }
   return inLine([...shown].sort());
 }

@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import { PLAIN } from '../core/processes.js';
-import { isGarbled } from './disk.js';
+import { isGarbled, realPath, withPathOutside } from './disk.js';
 
 const MAX_REPOSITORIES = 32;
+/** They go on a command line. */
+const MAX_TRACKED_BUT_IGNORED = 300;
 const LIMITS = { timeout: 5000, maxBuffer: 2 ** 27 };
 
 /** Runs one of git's plumbing commands. The file monitor is off, since a stranger's settings can name any program for it. */
@@ -25,6 +27,23 @@ export function repositoryOf(folder: string): string | undefined {
 export function trackedFiles(cwd: string, env: NodeJS.ProcessEnv): string[] {
   const { exitCode, stdout } = runGit([...INERT, 'ls-files', '-z', ':/'], { cwd, env });
   return exitCode === 0 ? stdout.split('\0').map((path) => resolve(cwd, path)) : [];
+}
+
+/** The plain files under a folder that git tracks although an ignore rule names them, relative to that folder. */
+export function trackedButIgnored(project: string, cwd: string): string[] {
+  if (!repositoryOf(cwd)) return [];
+  const env = withPathOutside([project], process.env);
+  const { exitCode, stdout } = runGit([...INERT, 'ls-files', '-z', '--cached', '--ignored', '--exclude-standard'], {
+    cwd,
+    env,
+  });
+  const paths = exitCode === 0 ? stdout.split('\0').slice(0, -1) : [];
+  // A link could lead out of the project.
+  const isPlain = (path: string) => realPath(join(cwd, path)) === join(cwd, path) && existsSync(join(cwd, path));
+  return paths
+    .filter((path) => !/(^|\/)node_modules\//.test(path))
+    .slice(0, MAX_TRACKED_BUT_IGNORED)
+    .filter(isPlain);
 }
 
 /** The settings and read-time hooks of the repository at a folder and of its submodules; nothing if git cannot tell. */

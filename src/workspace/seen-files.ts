@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
 import type { Entry } from '../core/entry.js';
 import { UserError } from '../core/errors.js';
 import { statOf } from './files.js';
@@ -16,9 +17,21 @@ interface SeenFile {
   leftByCommand?: string;
 }
 
+/** Text that the model has in its window. */
+interface Shown {
+  text: string;
+  callId?: string;
+  /** Absent for a search or a command, which can show any file. */
+  realPath?: string;
+  at: number;
+  /** The model has been told that it has this already. If it asks again, it needs it. */
+  wasRecalled?: boolean;
+}
+
 /** What the model knows of each file, so that it never overwrites what it has not seen. */
 export class SeenFiles {
   private readonly files = new Map<string, SeenFile>();
+  private shown: Shown[] = [];
 
   /** `last` is Infinity where the lines reach the end of the file. */
   noteRead(place: Place, bytes: Buffer, first: number, last: number, callId?: string): void {
@@ -40,6 +53,23 @@ export class SeenFiles {
     });
   }
 
+  noteShown(text: string, callId?: string, place?: Place): void {
+    this.shown.push({ text, callId, realPath: place?.realPath, at: Date.now() });
+  }
+
+  /** Whether the model has these lines of a file, from a read or from a write of its own. */
+  holds(place: Place, text: string): boolean {
+    return this.shown.some((one) => one.realPath === place.realPath && one.text.includes(text));
+  }
+
+  /** Whether the model need not be sent these lines again. That holds once, since a second try shows that it has lost them. */
+  recall(place: Place, text: string): boolean {
+    const held = this.shown.findLast((one) => one.realPath === place.realPath && one.text.includes(text));
+    if (!held || held.wasRecalled) return false;
+    held.wasRecalled = true;
+    return true;
+  }
+
   knows(place: Place, bytes: Buffer): boolean {
     return this.seenAs(place, bytes) !== undefined;
   }
@@ -52,10 +82,18 @@ export class SeenFiles {
     return this.seenAs(place, bytes)?.lastEdit;
   }
 
-  /** An edit names the text that it replaces, so it may follow the model's own command, such as a formatter. */
-  async assertEditable(place: Place, bytes: Buffer): Promise<void> {
+  /**
+   * An edit names the text that it replaces. So it may follow the model's own command, such as a formatter, and a search
+   * or a command that has shown that text since the file last changed.
+   */
+  async assertEditable(place: Place, bytes: Buffer, oldText: string): Promise<void> {
     const left = this.files.get(place.realPath)?.leftByCommand;
-    if (left === undefined || left !== (await stateOf(place.realPath))) this.assertSeen(place, bytes);
+    if (left !== undefined && left === (await stateOf(place.realPath))) return;
+    const changedAt = Math.floor((await statOf(place.realPath))?.ctimeMs ?? Infinity);
+    const lines = oldText.split('\n').map((line) => line.trim());
+    const shows = ({ text, realPath, at }: Shown) =>
+      !realPath && at >= changedAt && text.includes(basename(place.path)) && lines.every((line) => text.includes(line));
+    if (!this.shown.some(shows)) this.assertSeen(place, bytes);
   }
 
   assertReplaceable(place: Place, bytes: Buffer): void {
@@ -86,10 +124,12 @@ export class SeenFiles {
       ),
     );
     for (const file of this.files.values()) if (file.sources.some((source) => gone.has(source))) file.through = 0;
+    this.shown = this.shown.filter(({ callId }) => !gone.has(callId));
   }
 
   forget(): void {
     this.files.clear();
+    this.shown = [];
   }
 
   private seenAs(place: Place, bytes: Buffer): SeenFile | undefined {

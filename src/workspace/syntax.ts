@@ -5,6 +5,8 @@ import { execa } from 'execa';
 import { messageOf } from '../core/errors.js';
 import { isWithin } from '../core/paths.js';
 import { PLAIN } from '../core/processes.js';
+import { oneLine } from '../core/text.js';
+import { withTree } from './code/parser.js';
 import { realPath } from './disk.js';
 import { commandEnvironment } from './shell.js';
 
@@ -93,11 +95,26 @@ const checkToml: Check = async ({ text }) => {
   return faultOf(() => toml.parse(text, { integersAsBigInt: true }));
 };
 
+/** For languages with no exact parser at hand. It finds what is unbalanced or missing, and little else. */
+const checkByGrammar: Check = ({ path, text }) =>
+  withTree(path, text, (root) => {
+    let node = root;
+    for (
+      let inner: typeof root | null | undefined = root;
+      inner;
+      inner = node.children.find((child) => child?.hasError)
+    )
+      node = inner;
+    const message = node.isMissing ? `${node.type} is missing` : `unexpected ${oneLine(node.text, 40)}`;
+    return root.hasError ? { message, line: node.startPosition.row + 1 } : undefined;
+  });
+
 const CHECKS: [RegExp, Check][] = [
   [/^\.pyi?$/i, checkPython],
   [/^\.([cm]?[jt]s|[jt]sx)$/i, checkScript],
   [/^\.(jsonc?|ipynb)$/i, checkJson],
   [/^\.toml$/i, checkToml],
+  [/^\.(go|rs|java)$/i, checkByGrammar],
 ];
 
 function faultOf(parseIt: () => unknown): SyntaxFault | undefined {

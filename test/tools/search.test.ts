@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { SKIPPED } from '../../src/tools/listing.js';
 import { openProject, rows } from './harness.js';
 
 const FILES = {
@@ -27,7 +28,13 @@ describe('grep', () => {
   it.each([false, true])('skips what is ignored or linked (a repository: %s)', async (isRepository) => {
     const p = project();
     if (isRepository) execFileSync('git', ['init', '-q'], { cwd: p.project });
-    expect(await p.grep('needle')).toBe('.env:1:needle=secret\nsrc/a.ts:1:needle --flag\nsrc/deep/b.ts:2:needle');
+    expect((await p.grep('needle')).split('\n')).toEqual([
+      'src/a.ts:1:needle --flag',
+      'src/deep/b.ts-1-hay',
+      'src/deep/b.ts:2:needle',
+      '.env:1:needle=secret',
+      '[3 matches in 3 files]',
+    ]);
   });
 
   it.each([
@@ -41,9 +48,10 @@ describe('grep', () => {
     ['an ignored folder by name', 'needle', { path: 'out' }, 'out/c.ts:1:needle'],
     ['a glob of a name', 'needle', { glob: 'b.*' }, 'src/deep/b.ts:2:needle'],
     ['a glob from the root', 'needle', { path: 'src', glob: 'src/*.ts' }, 'src/a.ts:1:needle --flag'],
-    ['a glob of ignored files', 'needle', { glob: '*.log' }, 'No matches.'],
+    ['a glob of ignored files', 'needle', { glob: '*.log' }, `No matches. ${SKIPPED}`],
+    ['another letter case', 'HAY', { ignore_case: true }, 'src/deep/b.ts:1:hay'],
   ])('takes %s', async (_, pattern, rest, expected) => {
-    expect(await project().grep(pattern, rest)).toBe(expected);
+    expect((await project().grep(pattern, { context: 0, ...rest })).replace(/\n\[.*$/, '')).toBe(expected);
   });
 
   it('tells a broken regex from one that matches nothing', async () => {
@@ -51,14 +59,37 @@ describe('grep', () => {
   });
 
   it('gives no sign of a match in a denied file', async () => {
-    expect(await project({ denied: /\.env$/ }).grep('secret')).toBe('No matches.');
+    expect(await project({ denied: /\.env$/ }).grep('secret')).toBe(`No matches. ${SKIPPED}`);
+  });
+
+  it('finds a tracked file that an ignore rule names, once, and what is ignored in a folder that is named', async () => {
+    const p = openProject({ '.gitignore': 'jobs/*\n*.cfg\n', 'jobs/a.py': 'rotate\n', 'b.cfg': 'rotate\n' });
+    execFileSync('sh', ['-c', 'git init -q && git add -f b.cfg'], { cwd: p.project });
+    expect(await p.grep('rotate')).toBe('b.cfg:1:rotate\n[1 match in 1 file]');
+    expect(await p.glob('*.cfg')).toBe('b.cfg');
+    expect(await p.grep('rotate', { path: 'jobs' })).toMatch(/^jobs\/a\.py:1/);
+  });
+
+  it('gives the definition first, and of too many matches a sample with the counts', async () => {
+    const uses = rows(30, () => 'parse(1);');
+    const p = openProject({
+      'a.md': uses,
+      'test/b.ts': uses,
+      'src/c.ts': uses,
+      'src/z/d.ts': 'export function parse() {}\n',
+    });
+    const lines = (await p.grep('parse')).split('\n');
+    expect([lines[0], lines.length]).toEqual(['src/z/d.ts:1:export function parse() {}', 9]);
+    expect(lines.slice(-2).join()).toMatch(
+      /^By file: src\/z\/d\.ts 1, src\/c\.ts 30, test\/b\.ts 30, a\.md 30,\[91 matches in 4/,
+    );
   });
 
   it('bounds many matches and long lines', async () => {
     const p = openProject({ 'many.txt': rows(500, () => 'x'), 'long.txt': 'y'.repeat(100_000) });
     expect((await p.grep('x')).split('\n').slice(99)).toEqual([
       'many.txt:100:x',
-      expect.stringMatching(/more matches/),
+      expect.stringMatching(/^\[500 matches in 1 file\. There are more/),
     ]);
     expect((await p.grep('y')).length).toBeLessThan(400);
   });
@@ -81,10 +112,19 @@ describe('glob', () => {
     ['*', 'src', SRC],
     ['src/*', undefined, SRC],
     ['src', undefined, SRC],
-    ['*.rs', undefined, 'No files match.'],
+    ['*.rs', undefined, `No files match. ${SKIPPED}`],
   ])('answers %s in %s', async (pattern, path, expected) => {
     expect(await project().glob(pattern, path)).toBe(expected);
   });
+
+  it.each(['app/[lang]/(shop)/**', '**/(shop)/*/page.tsx', 'app/**/[lang]/(shop)/**'])(
+    'goes through route folders: %s',
+    async (pattern) => {
+      expect(await openProject({ 'app/[lang]/(shop)/cart/page.tsx': '' }).glob(pattern)).toBe(
+        'app/[lang]/(shop)/cart/page.tsx',
+      );
+    },
+  );
 
   it('takes an absolute pattern inside the project', async () => {
     const p = project();

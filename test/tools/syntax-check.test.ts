@@ -18,6 +18,8 @@ it.each([
   ['a.json', '{"a": 1,\n"b" 2}'],
   ['trailing.json', '{"a": 1,\n}'],
   ['tsconfig.json', '{ // fine\n"a" 1}'],
+  ['a.go', 'package a\nfunc f( {}\n'],
+  ['a.rs', 'struct A;\nfn f() { let = ; }\n'],
   ['A.TOML', 'a = 1\nb = \n'],
 ])('reports an error in %s', expectFaultOnLine2);
 

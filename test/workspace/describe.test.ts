@@ -21,6 +21,14 @@ it('opens the source folder before a smaller one', async () => {
   expect(layout).toMatch(/^docs\/ src\/0\.py/);
 });
 
+it('opens the source all the way down before any example', async () => {
+  const layout = await layoutOf({
+    ...many(12, (i) => `examples/e${i}/main.py`),
+    ...many(25, (i) => `src/pkg/module${i}.py`),
+  });
+  expect(layout).toMatch(/^examples\/ src\/pkg\/module0\.py/);
+});
+
 it('cuts a crowded top level, folders first', async () => {
   const layout = await layoutOf({ ...many(200, (i) => `${i}.csv`), 'src/a.py': '' });
   expect(layout).toMatch(/^src\/ 0\.csv .* \(and \d+ others\)$/);

@@ -29,14 +29,23 @@ export function planCut(entries: readonly Entry[], { tokens, target, limit, summ
   const newSteps = steps.filter((index) => index > (current.summary?.before ?? (steps[0] as number)));
 
   const reachesTarget = (cut: Cut): boolean => tokens(cut) <= target;
-  const mild = firstThat(steps.map(pruned), reachesTarget) ?? firstThat(newSteps.map(summarised), reachesTarget);
+  // What the request has read is still needed, so the model takes notes before that goes.
+  const request = entries.findLastIndex(({ type }) => type === 'request');
+  const firstRead = entries.findIndex(
+    (entry, index) => index > request && index >= current.pruneBefore && isReading(entry),
+  );
+  const spendable = steps.filter((index) => firstRead < 0 || index <= firstRead);
+  const mild = firstThat(spendable.map(pruned), reachesTarget) ?? firstThat(newSteps.map(summarised), reachesTarget);
   if (mild) return mild;
 
   const keepingLatest = [pruned(latestStep(entries)), ...newSteps.slice(-1).map(summarised)];
-  const best = keepingLatest.reduce((a, b) => (tokens(b) < tokens(a) ? b : a));
+  const best = keepingLatest.reduce((a, b) => (tokens(b) < (firstRead < 0 ? tokens(a) : limit) ? b : a));
   const harsher = [best, { ...best, pruneBefore: entries.length }];
   return harsher.find((cut) => tokens(cut) < limit) ?? summarised(entries.length);
 }
+
+const isReading = (entry: Entry): boolean =>
+  entry.type === 'result' && !entry.changed && !entry.tests && entry.text.length > 1000;
 
 /** A binary search: each cut frees at least as much as the one before it. */
 function firstThat(cuts: Cut[], holds: (cut: Cut) => boolean): Cut | undefined {

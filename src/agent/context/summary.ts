@@ -35,7 +35,7 @@ async function askForSummary(conversation: Conversation, entries: Entry[], optio
   const words = Math.round(limitsFor(window).summary / 2);
   const text = [
     `Pause the work and call no tool. Write a summary of this conversation in at most ${words} words, for your own use:`,
-    'the goals, what you found, the files you changed, and the next steps.',
+    'the goals, what you found (with names, paths and lines, since the text of files will be gone), the files you changed, and the next steps.',
     options.focus ? `Focus on: ${options.focus}` : '',
   ].join(' ');
   const cached = conversation.chatRequest(entries, cutOf(conversation.entries));

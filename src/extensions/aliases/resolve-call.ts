@@ -27,7 +27,7 @@ export function resolveCall(call: RawCall, tools: readonly Offered[]): ResolvedC
   if (!tool) return asGiven;
   if (!given) return { ...asGiven, fault: 'The arguments are not complete, valid JSON. Send the call again.' };
   const args = argumentsFor(tool, given);
-  if (!args) return { ...asGiven, fault: `${tool.name} cannot append: it replaces the whole file. Use edit_file.` };
+  if (typeof args === 'string') return { ...asGiven, fault: args };
   const repaired = tool.name !== call.name || !isDeepStrictEqual(args, call.arguments ?? {});
   return { name: tool.name, arguments: args, repaired };
 }
@@ -47,19 +47,22 @@ function fieldsOf(args: unknown): Fields | undefined {
 
 function chooseTool(name: string, args: Fields, tools: readonly Offered[]): Offered | undefined {
   const named = toolsNamed(name, tools);
-  const fitting = named.filter((tool) => hasRequired(tool, argumentsFor(tool, args) ?? {}));
+  const fitting = named.filter((tool) => hasRequired(tool, fieldsOrNone(argumentsFor(tool, args))));
   const fittingAsSpelt = fitting.filter((tool) =>
     Object.keys(args).every((key) => key in propertiesOf(tool.parameters)),
   );
   return [named, fitting, fittingAsSpelt].find((candidates) => candidates.length === 1)?.[0];
 }
 
-function argumentsFor(tool: Offered, given: Fields): Fields | undefined {
+const fieldsOrNone = (args: Fields | string): Fields => (typeof args === 'string' ? {} : args);
+
+/** Or else what is wrong with them. */
+function argumentsFor(tool: Offered, given: Fields): Fields | string {
   const known = Object.keys(propertiesOf(tool.parameters));
   const renamed = renameArguments(unwrap(given, known), known, !tool.external);
   if (tool.external) return coerceFields(renamed, tool.parameters);
   const translated = translateArguments(tool.name, renamed);
-  if (!translated) return undefined;
+  if (typeof translated === 'string') return translated;
   // In the schema's order: some of Ollama's parsers shuffle the keys, and a model copies what it finds in its history.
   const entries = known.map((key) => [key, translated[key]] as const).filter(([, value]) => value !== undefined);
   const kept = Object.fromEntries(entries);

@@ -4,6 +4,20 @@ import { bareName, squash } from './tool-names.js';
 
 const EDITOR_COMMANDS = new Map(Object.entries({ view: 'read_file', create: 'write_file', str_replace: 'edit_file' }));
 
+/** Ours, those that are translated, and those that only shape the output. */
+const GREP_KEYS =
+  /^(pattern|path|glob|ignorecase|context|a|b|after|before|type|literal|fixedstrings|isregexp|casesensitive|n|linenumbers?|outputmode|headlimit|limit|maxresults|multiline|recursive|r|description|explanation)$/;
+const FILE_TYPES = new Map(
+  Object.entries({
+    python: 'py',
+    rust: 'rs',
+    js: '{js,jsx,mjs,cjs}',
+    javascript: '{js,jsx,mjs,cjs}',
+    ts: '{ts,tsx}',
+    typescript: '{ts,tsx}',
+  }),
+);
+
 /** The tool that a call means where its arguments decide that. */
 export function nameByArguments(name: string, args: Fields): string {
   const spelling = squash(bareName(name));
@@ -13,16 +27,35 @@ export function nameByArguments(name: string, args: Fields): string {
   return name;
 }
 
-/** Translates the arguments of a built-in tool, or gives nothing if they ask for what the tool would not do. */
-export function translateArguments(tool: string, args: Fields): Fields | undefined {
+/** Translates the arguments of a built-in tool, or says how they ask for what the tool would not do. */
+export function translateArguments(tool: string, args: Fields): Fields | string {
+  if (tool === 'grep') return forGrep(args);
   if (tool === 'bash') return forBash(args);
   if (tool === 'read_file') return forRead(args);
   if (tool === 'glob' && Object.keys(args).every((key) => key === 'path')) return { ...args, pattern: '*' };
   // Dropping the flag would replace the file with what was to be added to it.
   if (tool === 'write_file' && (/^true$/i.test(textOf(args.append)) || /^a(ppend|\+)?$/i.test(textOf(args.mode)))) {
-    return undefined;
+    return 'write_file cannot append: it replaces the whole file. Use edit_file.';
   }
   return args;
+}
+
+function forGrep(args: Fields): Fields | string {
+  const given = new Map(Object.entries(args).map(([key, value]) => [squash(key), value]));
+  const isOn = (key: string) => !/^(false|null|undefined|)$/i.test(textOf(given.get(key)));
+  const unknown = Object.keys(args).find((key) => isOn(squash(key)) && !GREP_KEYS.test(squash(key)));
+  if (unknown) return `grep has no argument ${unknown}. It takes pattern, path, glob, ignore_case and context.`;
+  const sides = ['a', 'b', 'after', 'before'].map((key) => Number(textOf(given.get(key))) || 0);
+  const type = textOf(given.get('type'));
+  const plain = ['literal', 'fixedstrings'].some(isOn) || (given.has('isregexp') && !isOn('isregexp'));
+  return {
+    ...args,
+    pattern:
+      plain && typeof args.pattern === 'string' ? args.pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') : args.pattern,
+    glob: args.glob ?? (isOn('type') ? `*.${FILE_TYPES.get(type) ?? type}` : undefined),
+    ignore_case: args.ignore_case ?? (given.has('casesensitive') ? !isOn('casesensitive') : undefined),
+    context: args.context ?? (Math.max(...sides) || undefined),
+  };
 }
 
 function forBash(args: Fields): Fields {

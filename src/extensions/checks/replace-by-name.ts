@@ -1,5 +1,5 @@
-import { indentOf } from '../../tools/lines.js';
-import { type Definition, findDefinitions } from './definitions.js';
+import { indentOf, reindented } from '../../core/text.js';
+import { type Definition, findDefinitions } from '../../workspace/code/by-indentation.js';
 
 const IMPORT = /^(?:import [\w., ]+|from [\w.]+ import [\w, *]+)$/;
 const DOCSTRING = /^\s*[rR]?("""|''')[\s\S]*?\1[^\n]*/;
@@ -49,11 +49,7 @@ export function replaceByName(file: string, block: string, targets: readonly Def
   for (const target of replaced.toSorted((a, b) => b.start - a.start)) {
     const { start, end } = latest(target.name) as Definition;
     const old = lines.slice(target.start, target.end);
-    result.splice(
-      target.start,
-      old.length,
-      ...keepingFrom(old, indented(given.slice(start, end), indentOf(old[0] ?? ''))),
-    );
+    result.splice(target.start, old.length, ...keepingFrom(old, reindented(given.slice(start, end), old[0] ?? '')));
   }
   if (wordsOf(result) === wordsOf(lines)) return undefined;
 
@@ -80,11 +76,6 @@ const wordsOf = (lines: readonly string[]): string =>
     .map((line) => line.trimEnd())
     .filter(Boolean)
     .join('\n');
-
-function indented(lines: string[], indent: string): string[] {
-  const own = indentOf(lines[0] ?? '');
-  return lines.map((line) => (line.trim() && line.startsWith(own) ? indent + line.slice(own.length) : line));
-}
 
 /** A model leaves out what it does not change: the function's export, and its docstring. */
 function keepingFrom(old: string[], fresh: string[]): string[] {

@@ -4,10 +4,11 @@ import { attempt } from '../../core/errors.js';
 import { isTestFile } from '../../core/paths.js';
 import type { TestReport } from '../../shell/test-report.js';
 import { linesOf } from '../../tools/lines.js';
+import type { Definition } from '../../workspace/code/by-indentation.js';
+import { definitionsOf, startOfComment } from '../../workspace/code/definitions.js';
 import { readText } from '../../workspace/files.js';
 import type { Jail, Place } from '../../workspace/jail.js';
 import { ripgrep } from '../../workspace/ripgrep.js';
-import { type Definition, findDefinitions } from './definitions.js';
 
 const MAX_SUSPECTS = 5;
 const MAX_FILES = 40;
@@ -15,7 +16,6 @@ const MAX_NAMES = 20;
 /** A name with more definitions than this says little. */
 const MAX_NAMESAKES = 2;
 const MAX_STATEMENT_LINES = 6;
-const MAX_COMMENT_LINES = 40;
 const CALLED = /\b([A-Za-z_]\w*)\(/g;
 const MENTIONED = /\b(?:test_)?([A-Za-z_]\w{2,})/g;
 const SEARCH_MS = 2000;
@@ -36,12 +36,7 @@ export const textOf = ({ file, start, end }: Excerpt): string => file.lines.slic
 
 /** A function with the comment above it, which often says what it should do. */
 export function documented(excerpt: Excerpt): string {
-  const above = excerpt.file.lines.slice(Math.max(0, excerpt.start - MAX_COMMENT_LINES), excerpt.start);
-  const closesBlock = /\*\/\s*$/.test(above.at(-1) ?? '');
-  const from = closesBlock
-    ? above.findLastIndex((line) => /^\s*\/\*/.test(line))
-    : above.findLastIndex((line) => !/^\s*(?:\/\/|#|@)/.test(line)) + 1;
-  return [...(from < 0 ? [] : above.slice(from)), textOf(excerpt)].join('\n');
+  return textOf({ ...excerpt, start: startOfComment(excerpt.file.lines, excerpt.start) });
 }
 
 /**
@@ -98,7 +93,8 @@ export async function readSource(jail: Jail, path: string): Promise<SourceFile |
   const bytes = place && (await readText(place).catch(() => undefined));
   if (!place || !bytes || !isUtf8(bytes)) return undefined;
   const lines = linesOf(bytes);
-  return { place, bytes, lines, definitions: findDefinitions(lines) };
+  const definitions = (await definitionsOf(place.path, lines)).filter(({ isType }) => !isType);
+  return { place, bytes, lines, definitions };
 }
 
 async function filesDefining({ project }: Jail, names: string[], extension: string): Promise<string[]> {

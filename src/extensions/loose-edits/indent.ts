@@ -1,4 +1,4 @@
-import { indentOf } from '../../tools/lines.js';
+import { indentOf } from '../../core/text.js';
 
 const TAB_WIDTH = 4;
 

@@ -1,6 +1,7 @@
+import { indentOf } from '../../core/text.js';
 import { type Edit, exactMatches, indexesOf, type Matches } from '../../tools/edit/exact.js';
 import { type Splice, sharedEnds, toBytes } from '../../tools/edit/source.js';
-import { indentOf, isNumbered, withoutNumbers } from '../../tools/lines.js';
+import { isNumbered, withoutNumbers } from '../../tools/lines.js';
 import { bare, reindent, styleOf } from './indent.js';
 
 export interface LooseMatches extends Matches {

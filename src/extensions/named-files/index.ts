@@ -33,7 +33,9 @@ async function readNamedFiles(context: FileContext, task: string, reader: ReadCo
       await reader.permit({ kind: 'read', realPath: place.realPath });
       context.seen.noteRead(place, bytes, 1, Infinity);
       // With no line numbers, which a model copies into its answer.
-      attachments.push({ name: place.path, text: linesOf(bytes).join('\n') });
+      const text = linesOf(bytes).join('\n');
+      context.seen.noteShown(text, undefined, place);
+      attachments.push({ name: place.path, text });
       room -= size;
     } catch (error) {
       // If the model wants a file that is denied or unreadable, its own call will learn why not.

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { limitsFor, outputChars } from '../../../src/agent/context/limits.js';
 import { bytesOf } from '../../../src/agent/context/token-counter.js';
 import { ModelError } from '../../../src/core/model.js';
-import { call, done, expectEachExtendsTheLast, expectWellFormed, harness, say } from '../../support/agent.js';
+import { call, done, expectEachExtendsTheLast, expectWellFormed, harness, read, say } from '../../support/agent.js';
 
 const TASK = 'Add a test, and leave lib/ alone.';
 const prose = (seed, length) =>
@@ -27,12 +27,18 @@ test('nothing is rewritten below 85%', async () => {
   expectEachExtendsTheLast(h.requests);
 });
 
-test('old tool output goes first, down to half, with no call to the model', async () => {
+test('the model takes notes before what the request has read is dropped', async () => {
   const h = longRun(times(30, [0, 4000]), { window: 16384 });
   expect((await h.ask(TASK)).status).toBe('done');
-  expect(h.summaries).toEqual([]);
-  expect(compactions(h).length).toBeLessThanOrEqual(3);
-  for (const { tokensAfter } of compactions(h)) expect(tokensAfter / 16384).toBeCloseTo(0.47, 1);
+  expect([h.summaries.length, compactions(h).length <= 3]).toEqual([compactions(h).length, true]);
+  expect(h.requests.at(-1).messages[0].content).toContain('RECAP');
+});
+
+test("earlier requests' tool output goes first, with no call to the model", async () => {
+  const files = { a: 'word '.repeat(2400) };
+  const h = harness(Array.from({ length: 6 }, () => [read('a'), done]).flat(), { files, window: 16384 });
+  for (let n = 0; n < 6; n++) await h.ask();
+  expect([h.summaries, compactions(h).length]).toEqual([[], 1]);
 });
 
 test('a summary is asked for on the cached conversation, and the request stays word for word', async () => {

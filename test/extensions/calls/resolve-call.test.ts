@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { resolveCall } from '../../../src/extensions/aliases/resolve-call.js';
+import { grepTool } from '../../../src/tools/grep.js';
 import { TOOLS, tool } from './tools.js';
 
 const text = { type: 'string' };
@@ -101,4 +102,19 @@ test.each(['notes.find', 'notes_find', 'mcp__notes__find', 'find'])('%s is a nea
 test('a near match must be unique', () => {
   const servers = [external('notes__seek', { query: text }), external('mail__seek', { query: text })];
   expect(resolve('seek', { query: 'x' }, servers)).toMatchObject({ name: 'seek', repaired: false });
+});
+
+test.each([
+  [
+    { '-i': true, '-A': 2, type: 'py', output_mode: 'content' },
+    { glob: '*.py', ignore_case: true, context: 2 },
+  ],
+  [
+    { case_sensitive: false, literal: true, pattern: 'a.b' },
+    { pattern: 'a\\.b', ignore_case: true },
+  ],
+  [{ '-v': true }, expect.stringContaining('grep has no argument -v')],
+])("another agent's search arguments %j are translated or refused", (given, expected) => {
+  const resolved = resolveCall({ name: 'grep', arguments: { pattern: 'a', ...given } }, [grepTool({})]);
+  expect(resolved.fault ?? resolved.arguments).toEqual(resolved.fault ? expected : { pattern: 'a', ...expected });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { findDefinitions } from '../../../src/extensions/checks/definitions.js';
 import { codeBlocks, replaceByName } from '../../../src/extensions/checks/replace-by-name.js';
+import { findDefinitions } from '../../../src/workspace/code/by-indentation.js';
 
 const replace = (file, block) => replaceByName(file, block, findDefinitions(file.split('\n')));
 

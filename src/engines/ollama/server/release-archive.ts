@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createReadStream, mkdirSync, renameSync, rmSync, type Stats, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { Decompress } from 'fzstd';
 import { extract, type ReadEntry } from 'tar';
 import { messageOf, UserError } from '../../../core/errors.js';
@@ -99,7 +100,9 @@ async function unpack(path: string, url: string, folder: string, onBytes: (done:
   try {
     // When strict, an entry that would land outside the folder is an error.
     const unpacker = extract({ cwd: folder, strict: true, preserveOwner: false, filter });
-    await Promise.all([pipeline(decompressed, unpacker), once(unpacker, 'close')]);
+    // Not `pipeline`, which takes the end of a gzipped archive for the end of the writing.
+    const blocks = Readable.from(decompressed());
+    await Promise.all([finished(blocks), once(blocks.pipe(unpacker), 'close')]);
     for (const [target, link] of links) {
       mkdirSync(dirname(link), { recursive: true });
       rmSync(link, { force: true });

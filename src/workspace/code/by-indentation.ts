@@ -1,7 +1,7 @@
 // Finds functions by their first line and their indentation, which holds for formatted code in most languages.
-// Whoever writes by it checks the result's syntax.
+// It serves where the parser cannot: other languages, and code in the middle of a model's prose.
 
-import { indentOf } from '../../tools/lines.js';
+import { indentOf } from '../../core/text.js';
 
 const ARROW = String.raw`(?:async )?(?:function\b|(?:\([^)]*\)|\w+)(?:: [^=]+)? ?=>|\($)`;
 const FIRST_LINES = [
@@ -13,19 +13,25 @@ const FIRST_LINES = [
   /^(?:(?:static|async|get|set|public|private|protected) )*(?!(?:if|for|while|switch|catch|function)\b)(#?\w+) ?\([^()'"]*\)(?:: [^{]+)? \{$/,
 ];
 
+const OTHER_DEFINITION =
+  /^(?:\s*(?:[a-z]+ )*?(?:class|struct|enum|trait|interface|type) |(?:export )?(?:const|let|var) |(?=[A-Z_]+ = ))([\w$]+)/;
+
 export interface Definition {
   name: string;
   /** Indexes of its first line and of the one after its last. */
   start: number;
   end: number;
+  /** A class or the like, and no function. */
+  isType?: boolean;
+  /** The type that a method belongs to. */
+  owner?: string;
 }
 
 /** The functions and methods, but not those inside another function. */
 export function findDefinitions(lines: readonly string[]): Definition[] {
   const found: Definition[] = [];
   for (let start = 0; start < lines.length; start++) {
-    const line = lines[start]?.trim() ?? '';
-    const name = line.length < 500 && FIRST_LINES.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
+    const name = functionNamedIn(lines[start] ?? '');
     if (!name) continue;
     const end = endOf(lines, start);
     found.push({ name, start, end });
@@ -33,6 +39,14 @@ export function findDefinitions(lines: readonly string[]): Definition[] {
   }
   return found;
 }
+
+function functionNamedIn(line: string): string | undefined {
+  return line.length < 500 ? FIRST_LINES.map((pattern) => pattern.exec(line.trim())?.[1]).find(Boolean) : undefined;
+}
+
+/** The name that a line defines, going by that line alone. */
+export const nameDefinedIn = (line: string): string | undefined =>
+  functionNamedIn(line) ?? OTHER_DEFINITION.exec(line)?.[1];
 
 function endOf(lines: readonly string[], start: number): number {
   const depth = indentOf(lines[start] ?? '').length;

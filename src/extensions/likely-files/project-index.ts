@@ -1,0 +1,60 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Config } from '../../config/load.js';
+import { projectKey } from '../../config/trust.js';
+import { isSourceFile } from '../../core/paths.js';
+import { packageFile } from '../../storage/package-file.js';
+import { listFiles } from '../../workspace/list-files.js';
+import { IndexFile } from './index-file.js';
+
+/** With fewer source files, the prompt's list of files says it all. */
+const FEWEST_FILES = 10;
+
+/** Keeps a project's index up to date in the background. */
+export class ProjectIndex {
+  readonly #path: string;
+  #indexer?: ChildProcess;
+  /** Gives whether the project has an index, once the indexer in hand has first saved it. */
+  #saved?: Promise<boolean>;
+  #isClosed = false;
+
+  constructor(private readonly config: Config) {
+    this.#path = join(config.paths.cache, 'index', `${projectKey(config.project)}.1`);
+  }
+
+  refresh(): Promise<boolean> {
+    this.#saved ??= this.#runIndexer().catch(() => false);
+    return this.#saved;
+  }
+
+  /** The index as it was last saved. Where there is none yet, it waits this long for one. */
+  async read(waitMs: number): Promise<IndexFile | undefined> {
+    const load = () => readFile(this.#path).catch(() => undefined);
+    const bytes =
+      (await load()) ??
+      ((await Promise.race([this.refresh(), sleep(waitMs, false, { ref: false })])) && (await load()));
+    return bytes ? new IndexFile(bytes) : undefined;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#indexer?.kill();
+  }
+
+  async #runIndexer(): Promise<boolean> {
+    const { project } = this.config;
+    const some = await listFiles(project, { limit: FEWEST_FILES, timeoutMs: 500, filter: isSourceFile });
+    if (some.length < FEWEST_FILES || this.#isClosed) return false;
+    const args = [packageFile('dist/indexer.js'), project, this.#path];
+    const indexer = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
+    this.#indexer = indexer;
+    const ended = once(indexer, 'close').then(() => {
+      this.#saved = undefined;
+    });
+    await Promise.race([once(indexer.stdout, 'data'), ended]);
+    return true;
+  }
+}
