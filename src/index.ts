@@ -1,10 +1,12 @@
 // The library. The REPL and `-p` are its clients too, and get nothing more.
 import { loadConfig } from './config/load.js';
+import type { Editor } from './core/editor.js';
 import type { AgentEvent } from './core/events.js';
 import type { Ask, Mode } from './core/permission.js';
 import type { Session } from './core/session.js';
 import { openSession } from './session/open.js';
 
+export type { Editor } from './core/editor.js';
 export type { Effect } from './core/effect.js';
 export type { Attachment, Entry, Outcome, UserInput } from './core/entry.js';
 export type { Activity, AgentEvent } from './core/events.js';
@@ -41,14 +43,18 @@ export interface SessionOptions {
   onEvent?(event: AgentEvent): void;
   /** Called when a call needs approval. Without it, such a call is refused. */
   onApproval?: Ask;
+  /** Lets the file tools see changes that the user has not saved. */
+  editor?: Editor;
+  /** More MCP servers for this session, by name, in the form of `mcp.json`. */
+  mcpServers?: Record<string, unknown>;
   /** Gives up on connecting. */
   signal?: AbortSignal;
 }
 
 /** Connects to the model and opens a session, which the caller closes. Rejects with the cause and the remedy. */
 export async function createSession(options: SessionOptions = {}): Promise<Session> {
-  const { cwd, settings, env, trust, resume, onEvent = () => {}, onApproval } = options;
+  const { cwd, settings, env, trust, resume, onEvent = () => {}, onApproval, editor, mcpServers } = options;
   const { signal = new AbortController().signal } = options;
   const config = loadConfig({ cwd, env, trust, flags: settings, source: 'settings' });
-  return openSession(config, { emit: onEvent, ask: onApproval, from: resume, signal });
+  return openSession(config, { emit: onEvent, ask: onApproval, from: resume, editor, mcpServers, signal });
 }

@@ -70,7 +70,14 @@ export class Agent {
 
   async #work(input: UserInput, stats: RunStats, signal: AbortSignal): Promise<Stop> {
     const { conversation, queue } = this;
-    const request: RequestEntry = { type: 'request', id: randomUUID(), at: new Date().toISOString(), ...input };
+    const { unattended } = this.options;
+    const request: RequestEntry = {
+      type: 'request',
+      unattended,
+      id: randomUUID(),
+      at: new Date().toISOString(),
+      ...input,
+    };
     await conversation.refreshPrompt(signal);
     assertFits(conversation, request);
     this.#loop = new Loop(conversation, request, queue, stats, signal);

@@ -1,6 +1,6 @@
 import { escapeControlTokens } from '../core/control-tokens.js';
 import { type Entry, entriesInForce, type Log, type PromptEntry } from '../core/entry.js';
-import type { ConversationView } from '../core/extension.js';
+import type { ConversationView, PromptPart } from '../core/extension.js';
 import type { ChatRequest } from '../core/model.js';
 import type { Tool } from '../core/tool.js';
 import { limitsFor } from './context/limits.js';
@@ -57,12 +57,22 @@ export class Conversation implements ConversationView {
       return fits && JSON.stringify(prompt?.tools) === JSON.stringify(tools);
     };
     if (isCurrent()) return;
-    const texts = await Promise.all(extensions.map((extension) => extension.prompt?.(limitsFor(window).prompt)));
-    const system = escapeControlTokens(texts.filter(Boolean).join('\n\n'));
+    const system = (await this.promptParts()).map(({ text }) => text).join('\n\n');
     // Idle work may have got there first.
     if (isCurrent()) return;
     this.pace.rewritten(0, 'the tools or the window changed');
     this.record({ type: 'prompt', system, tools, window });
+  }
+
+  /** What the system prompt would be made of now. */
+  async promptParts(): Promise<Partial<PromptPart>[]> {
+    const { extensions, model } = this.options;
+    const given = await Promise.all(
+      extensions.map((extension) => extension.prompt?.(limitsFor(model().window).prompt) ?? []),
+    );
+    return given
+      .flatMap<Partial<PromptPart>>((parts) => (typeof parts === 'string' ? { text: parts } : parts))
+      .flatMap(({ label, text }) => (text ? [{ label, text: escapeControlTokens(text) }] : []));
   }
 
   /** Called when a request has ended. Some templates will then drop its reasoning, and all after that is read again. */

@@ -1,5 +1,7 @@
 import type { ToolCall } from '../core/conversation.js';
-import type { RequestEntry, ResultEntry, UserInput } from '../core/entry.js';
+import type { Effect } from '../core/effect.js';
+import type { Entry, RequestEntry, ResultEntry, UserInput } from '../core/entry.js';
+import { Refused } from '../core/errors.js';
 import { type Emit, info } from '../core/events.js';
 import type { Advice, MadeCall, Note, Run, RunHooks } from '../core/extension.js';
 import { type ChatRequest, ModelError } from '../core/model.js';
@@ -76,9 +78,28 @@ export class Loop implements Run {
     this.conversation.record({ type: 'note', from: 'lcode', ...note });
   }
 
+  record(entry: Entry): void {
+    this.conversation.record(entry);
+  }
+
+  async checkpointed<T>(effect: Effect, work: () => Promise<T>): Promise<T> {
+    const { signal } = this;
+    const confirm = async (reason: string, always?: string): Promise<void> => {
+      const ruling = await this.conversation.options.permissions.confirm({ effect, reason, always }, signal);
+      if (!ruling.allowed) throw new Refused(ruling.reason);
+    };
+    const watchers = [];
+    for (const hooks of this.#hooks) watchers.push(await hooks.beforeRun?.(effect, { signal, confirm }));
+    try {
+      return await work();
+    } finally {
+      for (const findChanges of watchers) this.stats.otherChanges.push(...((await findChanges?.()) ?? []));
+    }
+  }
+
   async call(tool: string | Tool, args: Record<string, unknown>, purpose?: Purpose): Promise<ResultEntry> {
     const [name, tools] = typeof tool === 'string' ? [tool, this.conversation.tools] : [tool.name, [tool]];
-    const hooks = this.#hooks.map(({ beforeRun }) => ({ beforeRun }));
+    const hooks = this.#hooks.map(({ checkCall, beforeRun }) => ({ checkCall, beforeRun }));
     return (
       await this.#runCall({ id: newCallId(), name, arguments: args }, 1, { tools, hooks, purpose, isUnseen: true })
     ).result;

@@ -12,6 +12,7 @@ export interface AgentOptions {
   extensions: readonly Extension[];
   emit: Emit;
   maxSteps: number;
+  unattended?: true;
   /** Cuts a tool's text to size. */
   fitOutput(text: string, maxChars: number): Promise<string>;
   /** How the user changes the window and the limit of steps, and lists smaller models. For messages. */

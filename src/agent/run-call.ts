@@ -2,7 +2,7 @@ import { unescapeControlTokens } from '../core/control-tokens.js';
 import type { ToolCall } from '../core/conversation.js';
 import type { Effect } from '../core/effect.js';
 import type { ResultEntry } from '../core/entry.js';
-import { ArgumentsError, messageOf, UserError } from '../core/errors.js';
+import { ArgumentsError, messageOf, Refused, UserError } from '../core/errors.js';
 import type { MadeCall, RunHooks } from '../core/extension.js';
 import type { Purpose, Ruling } from '../core/permission.js';
 import { oneLine, stripControls } from '../core/text.js';
@@ -23,8 +23,6 @@ export interface CallContext {
 
 type CallEnding = ToolOutput & Pick<ResultEntry, 'outcome' | 'diff' | 'changed'> & Pick<MadeCall, 'invalid'>;
 
-class Refused extends UserError {}
-
 /** Prepares a call, gets it approved and runs it. Whatever happens, the call gets a result. */
 export async function runCall(call: ToolCall, context: CallContext): Promise<MadeCall & { repairs?: string[] }> {
   const { options, tools, maxChars, signal } = context;
@@ -32,23 +30,40 @@ export async function runCall(call: ToolCall, context: CallContext): Promise<Mad
   const subject = subjectOf(call, tool);
   let prepared: PreparedCall | undefined;
   let ending: CallEnding;
+  let waitedMs = 0;
+  const showRunning = () =>
+    options.emit({ type: 'activity', activity: { kind: 'running', callId: call.id, tool: call.name, subject } });
+  /** The time that the user takes over a question is not the call's. */
+  async function asking(question: Promise<Ruling>): Promise<Ruling> {
+    const since = performance.now();
+    const ruling = await question;
+    if (ruling.by !== 'user') return ruling;
+    waitedMs += performance.now() - since;
+    showRunning();
+    return ruling;
+  }
   try {
     signal.throwIfAborted();
     if (context.fault) throw new UserError(context.fault);
-    options.emit({ type: 'activity', activity: { kind: 'running', callId: call.id, tool: call.name, subject } });
+    showRunning();
     if (!tool) throw unknownTool(call, context);
     prepared = await tool.prepare(unescaped(call.arguments));
-    ending = await approveAndRun(call, prepared, context);
+    ending = await approveAndRun(call, prepared, context, asking);
   } catch (error) {
     ending = failure(error, signal);
   }
   const { repairs, invalid, polled, ...rest } = ending;
   const text = await options.fitOutput(stripControls(ending.text), maxChars);
   const result: ResultEntry = { type: 'result', callId: call.id, name: call.name, subject, ...rest, text };
-  return { call, result, effect: prepared?.effect, invalid, polled, repairs };
+  return { call, result, effect: prepared?.effect, invalid, polled, repairs, waitedMs };
 }
 
-async function approveAndRun(call: ToolCall, { effect, run }: PreparedCall, context: CallContext): Promise<CallEnding> {
+async function approveAndRun(
+  call: ToolCall,
+  { effect, run }: PreparedCall,
+  context: CallContext,
+  asking: (question: Promise<Ruling>) => Promise<Ruling>,
+): Promise<CallEnding> {
   const { options, hooks, maxChars, signal } = context;
   const { permissions, extensions, emit } = options;
   const callId = call.id;
@@ -56,6 +71,7 @@ async function approveAndRun(call: ToolCall, { effect, run }: PreparedCall, cont
     const skipped = await each.beforeCall?.(call, effect);
     if (skipped) return { outcome: 'ok', text: skipped, summary: 'skipped' };
   }
+  for (const each of hooks) await each.checkCall?.(call, effect);
 
   const report = (about: Effect, ruling: Ruling, outcome?: string): void => {
     for (const extension of extensions) extension.onRuling?.(about, ruling, outcome);
@@ -65,9 +81,9 @@ async function approveAndRun(call: ToolCall, { effect, run }: PreparedCall, cont
     report(about, ruling);
     throw new Refused(ruling.reason);
   };
-  let ruling = insist(effect, await permissions.check(effect, signal, callId, context.purpose));
+  let ruling = insist(effect, await asking(permissions.check(effect, signal, callId, context.purpose)));
   const confirm = async (reason: string, always?: string): Promise<void> => {
-    ruling = insist(effect, await permissions.confirm({ callId, effect, reason, always }, signal));
+    ruling = insist(effect, await asking(permissions.confirm({ callId, effect, reason, always }, signal)));
   };
   const watchers = [];
   for (const each of hooks) watchers.push(await each.beforeRun?.(effect, { signal, confirm }));

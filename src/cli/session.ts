@@ -10,6 +10,9 @@ interface SessionFlags {
   provider?: string;
   baseUrl?: string;
   readOnly?: boolean;
+  plan?: boolean;
+  allow?: string[];
+  deny?: string[];
   autoEdit?: boolean;
   yolo?: boolean;
   yes?: boolean;
@@ -35,9 +38,14 @@ export function declareSession(program: Command): void {
     .option('-m, --model <name>', 'the model to use')
     .option('--context <size>', 'the window, such as 32k (default: the largest that fits)')
     .addOption(new Option('--read-only', 'offer no edits or commands').conflicts(['autoEdit', 'yolo', 'yes']))
+    .addOption(
+      new Option('--plan', 'only read, and answer with a plan').conflicts(['readOnly', 'autoEdit', 'yolo', 'yes']),
+    )
     .addOption(new Option('--auto-edit', 'edit files without asking').conflicts(['yolo', 'yes']))
     .option('--yolo', 'ask only before dangerous actions')
     .option('--yes', 'the same as --yolo')
+    .option('--allow <rule>', "allow this for one run, such as 'bash(make *)'", repeatable)
+    .option('--deny <rule>', "forbid this for one run, such as 'read(data/)'", repeatable)
     .option('--trust', "trust this project's tests and settings, for this run")
     .option('--add-dir <folder>', 'let file tools into another folder', repeatable)
     .option('--sandbox', 'run commands in a sandbox')
@@ -57,7 +65,12 @@ export function declareSession(program: Command): void {
 }
 
 function configInput(flags: SessionFlags): ConfigInput {
-  const modes = { 'read-only': flags.readOnly, 'auto-edit': flags.autoEdit, yolo: flags.yolo || flags.yes };
+  const modes = {
+    'read-only': flags.readOnly,
+    plan: flags.plan,
+    'auto-edit': flags.autoEdit,
+    yolo: flags.yolo || flags.yes,
+  };
   return {
     trust: flags.trust,
     flags: {
@@ -74,7 +87,8 @@ function configInput(flags: SessionFlags): ConfigInput {
       tries: flags.tries,
       until: flags.until,
       // The user has just typed it, so it needs no approval.
-      allow: flags.until?.trim() ? [`bash(${flags.until.trim()})`] : undefined,
+      allow: flags.until?.trim() ? [`bash(${flags.until.trim()})`, ...(flags.allow ?? [])] : flags.allow,
+      deny: flags.deny,
       without: flags.without,
     },
   };

@@ -12,7 +12,8 @@ const config = async (flags?: Record<string, unknown>): Promise<Config> =>
   (await import('../config/load.js')).loadConfig({ flags });
 
 export function declareSubcommands(program: Command): void {
-  for (const declare of [declareModels, declareConfig, declareUndo, declareMcp, declareBench]) declare(program);
+  for (const declare of [declareModels, declareConfig, declareUndo, declareMcp, declareAcp, declareBench])
+    declare(program);
 }
 
 function declareModels(program: Command): void {
@@ -112,6 +113,13 @@ function declareMcp(program: Command): void {
   declare('remove', '<name>', 'remove a server').option(...inProject);
   declare('login', '<name>', 'sign in through the browser').option(...TRUST);
   declare('logout', '<name>', 'forget a sign-in').option(...TRUST);
+}
+
+function declareAcp(program: Command): void {
+  program
+    .command('acp')
+    .description('serve an editor over the Agent Client Protocol')
+    .action(action(async () => (await import('../acp/serve.js')).serve()));
 }
 
 function declareBench(program: Command): void {

@@ -1,10 +1,11 @@
 import { realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { UsageError } from '../core/errors.js';
+import { foldersDownTo } from '../core/repository.js';
 import { type Layer, parseLayer } from './layer.js';
 import { type Paths, userPaths } from './paths.js';
 import { type SettingKey, type Settings, settingsSchema } from './settings.js';
-import { readSettingsFile } from './settings-file.js';
+import { readDenyRules, readSettingsFile } from './settings-file.js';
 import { isTrusted } from './trust.js';
 
 export interface Config {
@@ -14,6 +15,8 @@ export interface Config {
   /** The project's root: absolute, with links resolved. */
   project: string;
   trusted: boolean;
+  /** The user has vouched for all of it, with `--trust`. */
+  trustedForRun?: boolean;
   paths: Paths;
   /** The settings that were given for this run alone. */
   flags: Partial<Settings>;
@@ -49,11 +52,25 @@ export function loadConfig(input: ConfigInput = {}): Config {
   const trusted = trust || isTrusted(paths, project);
   const layers = [
     readSettingsFile(userSettingsPath(paths)),
+    ...foldersDownTo(project)
+      .slice(0, -1)
+      .flatMap((folder) => denyLayer(folder, project)),
     ...(trusted ? [projectLayer(project)] : []),
     ...Object.entries(VARIABLES).map(([key, name]) => parseLayer({ [key]: env[name] || undefined }, name)),
     given,
   ];
-  return { ...merge(layers), flags: given.values, project, trusted, paths, env };
+  return { ...merge(layers), flags: given.values, project, trusted, trustedForRun: trust, paths, env };
+}
+
+/** In a package of a monorepo, the deny rules of the folders above it hold too. They can only forbid, so they need no trust. */
+function denyLayer(folder: string, project: string): Layer[] {
+  const source = projectSettingsPath(folder);
+  const way = relative(project, folder).replaceAll(sep, '/');
+  const deny = readDenyRules(source).flatMap((rule) => {
+    const [, kind, pattern = ''] = /^(read|write)\(\s*([^/~].*)\)$/s.exec(rule) ?? [];
+    return kind ? [`${kind}(${way}/${/\/./.test(pattern) ? '' : '**/'}${pattern})`] : [rule];
+  });
+  return deny.length > 0 ? [{ source, values: { deny } }] : [];
 }
 
 function projectLayer(project: string): Layer {

@@ -12,6 +12,11 @@ export function readSettingsFile(path: string): Layer {
   return parseLayer(parseToml(readText(path), path), path);
 }
 
+export function readDenyRules(path: string): string[] {
+  const entries = Object.entries(parseToml(readText(path), path)).filter(([key]) => key.toLowerCase() === 'deny');
+  return parseLayer(Object.fromEntries(entries), path).values.deny ?? [];
+}
+
 /** Sets one key, or with no value removes it. The file's other lines and comments stay as they are. */
 export function writeSetting(path: string, key: SettingKey, value: unknown): void {
   parseLayer({ [key]: value }, 'lcode config set');

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readCached } from '../storage/json-cache.js';
+import { replaceFile } from '../storage/replace-file.js';
 import type { Paths } from './paths.js';
 
 /** A file name that stands for a project in lcode's state folder. */
@@ -13,6 +15,19 @@ const marker = (paths: Paths, project: string): string => join(paths.state, 'tru
 
 export function isTrusted(paths: Paths, project: string): boolean {
   return existsSync(marker(paths, project));
+}
+
+const grantsPath = (paths: Paths, project: string): string =>
+  join(paths.state, 'grants', `${projectKey(project)}.json`);
+
+/** The answers of "always" that the user has saved for a project. */
+export function readGrants(paths: Paths, project: string): string[] {
+  const grants = readCached(grantsPath(paths, project));
+  return Array.isArray(grants) ? grants.map(String) : [];
+}
+
+export function writeGrants(paths: Paths, project: string, grants: string[]): void {
+  replaceFile(grantsPath(paths, project), JSON.stringify(grants));
 }
 
 export function trustProject(paths: Paths, project: string): void {

@@ -14,7 +14,8 @@ export type Entry =
   | CompactionEntry
   | StopEntry
   | RewindEntry
-  | TitleEntry;
+  | TitleEntry
+  | PlanEntry;
 
 /** The system prompt and tools from here on, stored so that a resumed session sends the same bytes. */
 export interface PromptEntry {
@@ -40,6 +41,8 @@ export interface Attachment {
 
 export interface RequestEntry extends UserInput {
   type: 'request';
+  /** There was nobody to ask, as with `-p`. */
+  unattended?: true;
   id: string;
   /** An ISO 8601 time. */
   at: string;
@@ -112,6 +115,12 @@ export interface TitleEntry {
   title: string;
 }
 
+/** The approved plan, as far as it has got. */
+export interface PlanEntry {
+  type: 'plan';
+  steps: { text: string; done: boolean }[];
+}
+
 export type StopStatus = 'done' | 'error' | 'max_steps' | 'stuck' | 'interrupted';
 
 /** How a request ended, from lcode's own record and not from the model's claims. */
@@ -125,11 +134,14 @@ export interface Outcome {
   commands: { command: string; exitCode: number | null }[];
   /** As of the last change. Absent in sessions of the first release. */
   tests?: 'passed' | 'failed' | 'not_run';
+  /** Absent in sessions of the first release. */
+  refused?: { tool: string; subject: string; reason: string }[];
   usage: Usage;
   steps: number;
   toolErrors: number;
   /** The aid's name for each repair that one made. */
   mended: string[];
+  /** Less the waits for an approval. */
   elapsedMs: number;
 }
 

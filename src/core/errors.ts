@@ -4,6 +4,9 @@ export class UserError extends Error {}
 /** A wrong flag or argument. */
 export class UsageError extends UserError {}
 
+/** A call that a rule, a hook or the user has turned down. */
+export class Refused extends UserError {}
+
 /** Arguments that do not fit the tool's schema. */
 export class ArgumentsError extends UserError {}
 

@@ -2,7 +2,7 @@ import type { JsonSchema, ToolCall, ToolSchema } from './conversation.js';
 import type { Effect } from './effect.js';
 import type { Attachment, Entry, RequestEntry, ResultEntry, UserInput } from './entry.js';
 import type { ChatRequest, ReplyChunk } from './model.js';
-import type { Purpose, Ruling } from './permission.js';
+import type { Purpose, Question, Ruling } from './permission.js';
 import type { MalformedReply, Reply } from './reply.js';
 import type { OnConflict, Reverted } from './session.js';
 import type { SlashCommand } from './slash-command.js';
@@ -12,13 +12,15 @@ type Awaitable<T> = T | Promise<T>;
 
 /** What one feature adds to a session. Hooks run in the order of registration, and none can grant a permission. */
 export interface Extension {
+  /** Settles once it has read its files. The session opens after that. */
+  ready?: Promise<void>;
   /** Asked before each request. A changed list costs the server its cache. */
   tools?(signal: AbortSignal): Awaitable<Tool[]>;
   /** Changes how a tool behaves. The model still sees its schema, so that must stay as it is. */
   wrapTool?(tool: Tool): Tool;
   commands?(): SlashCommand[];
   /** Text for the system prompt. It is fixed until the tools or the window change. */
-  prompt?(maxTokens: number): Promise<string>;
+  prompt?(maxTokens: number): Promise<string | PromptPart[]>;
   /** Names beside the project's files that can follow `@`. */
   mentionNames?(): string[];
   /** What `@name` stands for, if the name is this extension's. */
@@ -35,6 +37,8 @@ export interface Extension {
   filterText?(tools: readonly ToolSchema[]): (text: string) => string;
   /** Called once for each request, just before it enters the log, so per-request state lives in the closure. */
   onRequest?(run: Run): RunHooks;
+  /** Called when the user is asked for an approval. */
+  onQuestion?(question: Question): void;
   /** Called with each decision on an effect; for one that ran, afterwards and with its outcome. */
   onRuling?(effect: Effect, ruling: Ruling, outcome?: string): void;
   /** Called with the entries whose text the model no longer has in full. */
@@ -44,6 +48,12 @@ export interface Extension {
   close?(): Awaitable<void>;
 }
 
+/** Its label tells the user what it costs. */
+export interface PromptPart {
+  label: string;
+  text: string;
+}
+
 export interface RevertEntries {
   entries: readonly Entry[];
   /** False where the conversation goes back too, so that the model has nothing to learn. */
@@ -51,7 +61,7 @@ export interface RevertEntries {
 }
 
 export interface RunHooks {
-  /** Called once the request is in the log, before the first reply. */
+  /** Called once the request is in the log, before the first reply. If it throws, the request ends. */
   onStart?(): Promise<void>;
   /** Not called when the user has just spoken. A `format` holds the reply to a schema. Of two hooks, the later one decides. */
   beforeReply?(): Awaitable<{ format?: JsonSchema } | undefined>;
@@ -60,6 +70,8 @@ export interface RunHooks {
   onMalformed?(error: MalformedReply): void;
   /** Called for the model's calls, before the permission check. Text that it returns is the call's result, and the call does not run. */
   beforeCall?(call: ToolCall, effect: Effect): Awaitable<string | undefined>;
+  /** Called for every call, an extension's too, before the permission check. Throwing `Refused` stops it. */
+  checkCall?(call: ToolCall, effect: Effect): Promise<void>;
   /** Called once an effect is allowed. What it returns is called after the effect, and gives the files that changed. */
   beforeRun?(effect: Effect, context: GuardContext): Promise<() => Promise<string[]>>;
   /** Called when all the calls of a reply have their results. */
@@ -90,6 +102,9 @@ export interface Run {
   readonly isAmended: boolean;
   /** Appends a note for the model. */
   tell(note: UserInput): void;
+  record(entry: Entry): void;
+  /** Does work that the user has allowed in another way, with a checkpoint like a call's. */
+  checkpointed<T>(effect: Effect, work: () => Promise<T>): Promise<T>;
   /** Makes a call that passes the same checks as the model's. The user sees its result, and the model does not. */
   call(tool: string | Tool, args: Record<string, unknown>, purpose?: Purpose): Promise<ResultEntry>;
   /** Asks the model something outside the conversation, which costs the server its cache. */
@@ -107,6 +122,8 @@ export interface MadeCall {
   invalid?: boolean;
   /** It only looked at work that is still going on, so a repeat may well tell more. */
   polled?: boolean;
+  /** How long the user took to answer. */
+  waitedMs?: number;
 }
 
 export interface GuardContext {

@@ -1,6 +1,6 @@
 import type { Effect } from './effect.js';
 
-export const MODES = ['read-only', 'ask', 'auto-edit', 'yolo'] as const;
+export const MODES = ['read-only', 'plan', 'ask', 'auto-edit', 'yolo'] as const;
 export type Mode = (typeof MODES)[number];
 
 /** What the user is asked. */
@@ -12,9 +12,11 @@ export interface Question {
   reason: string;
   /** What "always" would cover. Absent where it is not offered. */
   always?: string;
+  /** Whether that can also be kept for later sessions in this project. */
+  canSave?: boolean;
 }
 
-export type Answer = { choice: 'yes' | 'always' } | { choice: 'no'; reason?: string };
+export type Answer = { choice: 'yes' | 'always' | 'save' } | { choice: 'no'; reason?: string };
 
 /** Why lcode itself makes some calls. One yes covers all the calls that share this object and need the same grants. */
 export interface Purpose {
@@ -41,6 +43,6 @@ export interface Permissions {
   confirm(question: Question, signal: AbortSignal): Promise<Ruling>;
   /** The rules and grants in force, a line each. */
   describe(): string[];
-  /** Withdraws every "always". */
+  /** Withdraws every "always", the saved ones too. */
   revokeGrants(): void;
 }

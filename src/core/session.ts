@@ -1,4 +1,4 @@
-import type { Attachment, Entry, Outcome, UserInput } from './entry.js';
+import type { Attachment, Entry, Outcome, PlanEntry, UserInput } from './entry.js';
 import type { Permissions } from './permission.js';
 import type { SlashCommand } from './slash-command.js';
 import type { Think } from './thinking.js';
@@ -107,6 +107,8 @@ export interface SessionStatus {
   window: number;
   usedTokens: number;
   tokensPerSecond?: number;
+  /** Of the plan that is being carried out. */
+  checklist?: PlanEntry['steps'];
 }
 
 export interface ContextUse {

@@ -62,3 +62,8 @@ export function reindented(lines: readonly string[], like: string): string[] {
   const own = indentOf(lines[0] ?? '');
   return lines.map((line) => (line.trim() && line.startsWith(own) ? indentOf(like) + line.slice(own.length) : line));
 }
+
+/** Text as one word of a shell line. */
+export function shellWord(text: string): string {
+  return /^[\w./:=@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

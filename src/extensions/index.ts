@@ -11,7 +11,9 @@ import { evidence } from './checks/evidence.js';
 import { rewrite } from './checks/rewrite.js';
 import { tries } from './checks/tries.js';
 import { until } from './checks/until.js';
+import { hookFiles } from './hooks/index.js';
 import { images } from './images/index.js';
+import { instructions } from './instructions/index.js';
 import { languageServer } from './language-server/index.js';
 import { likelyFiles } from './likely-files/index.js';
 import { loopGuard } from './loop-guard/index.js';
@@ -20,6 +22,8 @@ import { namedFiles } from './named-files/index.js';
 import { nudges } from './nudges/index.js';
 import { pathHints } from './path-hints/index.js';
 import { placeholderGuard } from './placeholder-guard/index.js';
+import { planMode } from './plan/index.js';
+import { promptFiles } from './prompts/index.js';
 import { runawayGuard } from './runaway-guard/index.js';
 import { sessionCommands } from './sessions/index.js';
 import { strictRetry } from './strict-retry/index.js';
@@ -33,7 +37,19 @@ import { web } from './web/index.js';
 type ExtensionFactory = (context: ExtensionContext) => Extension;
 
 /** Every session has these. Tools reach the model in this order. */
-const BUILT_IN: ExtensionFactory[] = [systemPrompt, undo, sessionCommands, projectTools, images, web, mcp, auditLog];
+const BUILT_IN: ExtensionFactory[] = [
+  systemPrompt,
+  instructions,
+  undo,
+  sessionCommands,
+  planMode,
+  projectTools,
+  images,
+  web,
+  mcp,
+  promptFiles,
+  auditLog,
+];
 
 /** The aids for small models. Each can be left out, so that a benchmark can tell what it is worth. */
 export const AIDS: Record<string, ExtensionFactory> = {
@@ -58,7 +74,7 @@ export const AIDS: Record<string, ExtensionFactory> = {
 };
 
 /** These have the last word on an answer. */
-const LAST: ExtensionFactory[] = [until];
+const LAST: ExtensionFactory[] = [until, hookFiles];
 
 export function checkAidNames(names: readonly string[]): void {
   const unknown = names.find((name) => !Object.hasOwn(AIDS, name));

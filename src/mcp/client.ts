@@ -2,9 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ElicitRequestSchema, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { untilAborted } from '../core/abort.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
-import { untilAborted } from './abort.js';
 import { endSession, httpStatusOf } from './remote.js';
 import { ProcessTransport } from './stdio.js';
 

@@ -30,7 +30,7 @@ export interface Configuration {
 }
 
 /** The user's servers and a trusted project's, which replace those of the same name. One fault spoils no others. */
-export async function readConfiguration(config: Config): Promise<Configuration> {
+export async function readConfiguration(config: Config, given: Record<string, unknown> = {}): Promise<Configuration> {
   const faults: string[] = [];
   const written = new Map<string, Pick<Configured, 'scope'> & { entry: unknown }>();
   const read = (scope: Configured['scope'], path: string): void => {
@@ -43,6 +43,7 @@ export async function readConfiguration(config: Config): Promise<Configuration> 
     }
   };
   read('user', userServersPath(config));
+  for (const [name, entry] of Object.entries(given)) written.set(oneLine(name), { scope: 'user', entry });
   if (config.trusted) read('project', projectServersPath(config));
   const entries = await Promise.all(
     [...written].map(async ([name, { scope, entry }]) => {

@@ -31,7 +31,7 @@ export function mcp(context: ExtensionContext): Extension {
     opening = open();
     return opening;
   };
-  if ([userServersPath(config), projectServersPath(config)].some(existsSync)) void reload();
+  if (context.mcpServers || [userServersPath(config), projectServersPath(config)].some(existsSync)) void reload();
 
   const slash: SlashCommand = {
     ...SLASH,

@@ -1,12 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Config } from '../config/load.js';
+import { untilAborted } from '../core/abort.js';
 import type { Attachment } from '../core/entry.js';
 import { warning } from '../core/events.js';
 import type { SlashCommand } from '../core/slash-command.js';
 import type { Tool } from '../core/tool.js';
 import { imagePresenter } from '../extensions/images/present.js';
 import type { ExtensionContext } from '../session/context.js';
-import { untilAborted } from './abort.js';
 import { type Configuration, readConfiguration, serversOf } from './configured.js';
 import { deferredTools, needsDeferring } from './deferred.js';
 import { promptCommands } from './prompts.js';
@@ -24,7 +24,7 @@ export class Hub {
   private readonly late = new Set<McpServer>();
 
   static async open(context: ExtensionContext, config: Config): Promise<Hub> {
-    return new Hub(context, await readConfiguration(config));
+    return new Hub(context, await readConfiguration(config, context.mcpServers));
   }
 
   private constructor(

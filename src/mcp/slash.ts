@@ -1,9 +1,9 @@
 import type { Config } from '../config/load.js';
 import { trustProject } from '../config/trust.js';
+import { untilAborted } from '../core/abort.js';
 import { UserError } from '../core/errors.js';
 import type { SlashContext } from '../core/slash-command.js';
 import { oneLine } from '../core/text.js';
-import { untilAborted } from './abort.js';
 import { serverNamed } from './configured.js';
 import { needsDeferring } from './deferred.js';
 import { projectServersPath } from './files.js';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Effect, McpEffect, ReadEffect, WebEffect, WriteEffect } from '../core/effect.js';
 import { isSecretFile } from '../core/secret-files.js';
 import { protectedPlace } from './places.js';
-import { ALLOW, type Decision, deniedBy, type Policy } from './policy.js';
+import { ALLOW, type Decision, deniedBy, PLANNING, type Policy } from './policy.js';
 import { askingForSecrets, guardsSecrets, isGuardedSecret } from './secrets.js';
 
 const READ_ONLY: Decision = {
@@ -15,6 +15,7 @@ export async function decide(effect: Effect, policy: Policy): Promise<Decision> 
   if (effect.kind === 'read') return decideRead(effect, policy);
   if (effect.kind === 'web') return decideWeb(effect, policy);
   if (policy.mode === 'read-only') return READ_ONLY;
+  if (policy.mode === 'plan' && effect.kind !== 'shell') return PLANNING;
   if (effect.kind === 'write') return decideWrite(effect, policy);
   if (effect.kind === 'mcp')
     return askingForSecrets(decideMcp(effect, policy), secretArguments(effect, policy), policy);

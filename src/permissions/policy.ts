@@ -37,8 +37,14 @@ export interface Asking {
 
 export const ALLOW: Decision = { verdict: 'allow' };
 
+export const PLANNING: Decision = {
+  verdict: 'deny',
+  reason: 'Plan mode allows only reading, and commands that only read. Put this step in your plan.',
+};
+
 /** The one grant that outlasts the session. */
-export const TRUST = 'trust this project from now on (its tests, git settings, .lcode/config.toml and .mcp.json)';
+export const TRUST =
+  'trust this project from now on (its tests, builds, git settings, .lcode/config.toml and .mcp.json)';
 
 export function deniedBy(rule: string): Decision {
   return { verdict: 'deny', reason: `The user's rule ${rule} forbids this. Do not try it another way.` };

@@ -1,7 +1,7 @@
 import type { UserInput } from '../core/entry.js';
 import { UserError } from '../core/errors.js';
 import type { Session } from '../core/session.js';
-import type { SlashCommand, Ui } from '../core/slash-command.js';
+import { parseCommand, type SlashCommand, type Ui } from '../core/slash-command.js';
 import { oneLine } from '../core/text.js';
 import type { Item } from './state/transcript.js';
 
@@ -22,9 +22,6 @@ interface PendingInput extends UserInput {
   /** The running request has it for its next step. */
   handedOver?: boolean;
 }
-
-/** A name that goes on with a slash, as in `/etc/hosts`, is a path. */
-const COMMAND = /^\/([^\s/]+)(?:\s+(.*))?$/s;
 
 /** Runs what the user submits, one thing at a time, and keeps what is typed meanwhile. */
 export class Driver {
@@ -54,9 +51,9 @@ export class Driver {
     this.#next();
   }
 
-  submit(text: string, isMessage = !COMMAND.test(text) && !text.startsWith('!')): void {
+  submit(text: string, isMessage = !parseCommand(text, []) && !text.startsWith('!')): void {
     const session = this.#session;
-    if (session && this.#work && !isMessage && this.#commandOf(text)?.anytime) {
+    if (session && this.#work && !isMessage && parseCommand(text, this.host.commands())?.command?.anytime) {
       this.#runCommand(session, text, this.#work.controller.signal).catch(this.host.fail);
       return;
     }
@@ -129,8 +126,11 @@ export class Driver {
     // A request that never began, such as one too long for the window, is still the user's to fix.
     const began = session.entries.slice(logged).some(({ type }) => type === 'request');
     if (!began && status !== 'done') this.#waiting.unshift({ text, isMessage: true });
-    if (status !== 'done') this.#restoreWaiting();
-    else if (this.#waiting.length === 0) session.warmUp();
+    if (status !== 'done') return this.#restoreWaiting();
+    if (this.#waiting.length > 0) return;
+    session.warmUp();
+    const due = this.host.commands().find((command) => command.isDue?.(session));
+    if (due) await this.#invoke(due, '', session, signal);
   }
 
   async #handOver(session: Session, input: PendingInput, request: AbortSignal): Promise<void> {
@@ -143,16 +143,14 @@ export class Driver {
 
   async #runCommand(session: Session, text: string, signal: AbortSignal): Promise<void> {
     this.host.print({ kind: 'input', text });
-    const command = this.#commandOf(text);
-    const [, name = '', argument = ''] = COMMAND.exec(text) ?? [];
+    const { command, name = '', argument = '' } = parseCommand(text, this.host.commands()) ?? {};
     if (!command) throw new UserError(`There is no command /${oneLine(name)}. /help lists them.`);
-    const submit = (input: UserInput): void => void this.#waiting.unshift({ ...input, isMessage: true });
-    await command.run({ argument, session, signal, ui: { ...this.host.ui(signal), submit } });
+    await this.#invoke(command, argument, session, signal);
   }
 
-  #commandOf(text: string): SlashCommand | undefined {
-    const wanted = COMMAND.exec(text)?.[1]?.toLowerCase();
-    return this.host.commands().find(({ name }) => name.toLowerCase() === wanted);
+  async #invoke(command: SlashCommand, argument: string, session: Session, signal: AbortSignal): Promise<void> {
+    const submit = (input: UserInput): void => void this.#waiting.unshift({ ...input, isMessage: true });
+    await command.run({ argument, session, signal, ui: { ...this.host.ui(signal), submit } });
   }
 
   #restoreWaiting(): void {

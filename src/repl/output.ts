@@ -1,3 +1,4 @@
+import type { ResultEntry } from '../core/entry.js';
 import type { AgentEvent } from '../core/events.js';
 import { advance, type Item, newTranscript, type Transcript } from './state/transcript.js';
 import { type DrawMarkdown, drawItem, standsApart } from './view/item.js';
@@ -16,6 +17,8 @@ export class Output {
   /** Plain text, until the real one has loaded. */
   drawMarkdown: DrawMarkdown = (markdown, width) => wrap(safe(markdown), width);
   #pending: Item[] = [];
+  /** The call whose diff the user has just seen in a question. */
+  #asked?: string;
   #markdown: 'unneeded' | 'loading' | 'loaded' = 'unneeded';
 
   constructor(
@@ -28,7 +31,10 @@ export class Output {
   show(event: AgentEvent): void {
     const { transcript, items } = advance(this.transcript, event, performance.now());
     this.transcript = transcript;
-    this.#pending.push(...items);
+    const isNews = (entry: ResultEntry) => event.type === 'entry' && !(entry.diff && entry.callId === this.#asked);
+    this.#pending.push(
+      ...items.map((item) => (item.kind === 'result' ? { ...item, detailed: isNews(item.entry) } : item)),
+    );
     if (this.#markdown === 'unneeded' && (event.type === 'text' || items.some(isAnswer))) void this.loadMarkdown();
     this.changed();
   }
@@ -42,6 +48,10 @@ export class Output {
       this.#markdown = 'loaded';
       this.changed();
     }
+  }
+
+  noteAsked(callId?: string): void {
+    this.#asked = callId;
   }
 
   print(item: Item): void {

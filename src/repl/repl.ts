@@ -1,6 +1,6 @@
 import { messageOf } from '../core/errors.js';
 import { type AgentEvent, IDLE } from '../core/events.js';
-import type { Mode } from '../core/permission.js';
+import type { Ask, Mode } from '../core/permission.js';
 import type { Session, SessionStatus } from '../core/session.js';
 import type { Ui } from '../core/slash-command.js';
 import { slashCommands } from './commands/index.js';
@@ -18,7 +18,15 @@ import { draftWidth } from './view/composer.js';
 import { type Size, stack } from './view/lines.js';
 import { drawLive } from './view/live.js';
 
-const NEXT_MODE: Record<Mode, Mode> = { ask: 'auto-edit', 'auto-edit': 'yolo', yolo: 'ask', 'read-only': 'read-only' };
+const NEXT_MODE: Record<Mode, Mode> = {
+  ask: 'auto-edit',
+  'auto-edit': 'yolo',
+  yolo: 'plan',
+  plan: 'ask',
+  'read-only': 'read-only',
+};
+/** After this long, the user has probably turned to something else. */
+const LONG_REQUEST_MS = 30_000;
 const QUIT_HINT = 'Press Ctrl+C again to quit';
 
 /** Joins the parts: keys go to a dialog, the prompt or the driver, and events to the output. */
@@ -69,10 +77,10 @@ export class Repl implements Painter {
     const { task, command, open } = this.options;
     const { signal } = this.#lifetime;
     if (command) this.#driver.submit(command);
-    if (task) this.#driver.submit(task, true);
+    if (task) this.#driver.submit(task, task.startsWith('/') ? undefined : true);
     this.#output.show(IDLE);
     this.screen.open();
-    this.#opening = open({ onEvent: this.#show, onApproval: this.#dialogs.ask, signal });
+    this.#opening = open({ onEvent: this.#show, onApproval: this.#ask, signal });
     const session = await this.#opening;
     if (signal.aborted) return;
     if (!this.#driver.busy) session.warmUp();
@@ -156,6 +164,13 @@ export class Repl implements Painter {
       printDiff: (text) => this.#print({ kind: 'diff', text }),
       pick: (title, choices) => this.#dialogs.pick(title, choices, signal),
       confirm: async (question) => (await this.#dialogs.pick(question, noOrYes, signal)) ?? false,
+      edit: async (text) => {
+        let edited = text;
+        await this.screen.lend(() => {
+          edited = editExternally(text);
+        });
+        return edited;
+      },
       setDraft: (text) => {
         this.#prompt.draft = text;
       },
@@ -163,12 +178,25 @@ export class Repl implements Painter {
     };
   }
 
+  readonly #ask: Ask = (question, signal) => {
+    this.screen.ring();
+    this.#output.noteAsked(question.callId);
+    return this.#dialogs.ask(question, signal);
+  };
+
   readonly #show = (event: AgentEvent): void => {
     // A resumed conversation is drawn once the session is open.
     if (event.type === 'reset' && !this.#session) return;
     if (event.type === 'reset') this.#session?.warmUp();
     if (event.type === 'entry' && event.entry.type === 'note' && event.entry.from === 'user') this.#driver.delivered();
     if (event.type === 'entry' || event.type === 'activity' || event.type === 'reset') this.#status = undefined;
+    if (
+      event.type === 'entry' &&
+      event.entry.type === 'stop' &&
+      event.entry.status !== 'interrupted' &&
+      event.entry.elapsedMs > LONG_REQUEST_MS
+    )
+      this.screen.ring();
     this.#output.show(event);
   };
 

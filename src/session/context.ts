@@ -23,6 +23,8 @@ export interface ExtensionContext {
   workspace: Workspace;
   permissions: Permissions;
   sessions: SessionStore;
+  /** More MCP servers, by name, in the form of `mcp.json`. */
+  mcpServers?: Record<string, unknown>;
   /** Of the conversation in hand, which the user can change. */
   sessionId(): string;
   /** The model in use, which the user can change too. */

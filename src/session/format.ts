@@ -57,6 +57,9 @@ export function titleOf(bytes: Buffer): string | undefined {
   return undefined;
 }
 
+/** `unattended` follows `type` where it is set. */
+export const hasAttendedRequest = (bytes: Buffer): boolean => bytes.includes('\n{"type":"request","id"');
+
 function lineEnd(bytes: Buffer, start: number): number {
   const end = bytes.indexOf(NEWLINE, start);
   return end < 0 ? bytes.length : end;

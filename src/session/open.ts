@@ -1,6 +1,8 @@
 import type { Config } from '../config/load.js';
+import type { Editor } from '../core/editor.js';
 import type { Entry } from '../core/entry.js';
 import { type Emit, warning } from '../core/events.js';
+import type { Extension } from '../core/extension.js';
 import type { Ask } from '../core/permission.js';
 import type { Session } from '../core/session.js';
 import { extensionsWithout } from '../extensions/index.js';
@@ -11,7 +13,8 @@ import { openSandbox } from './sandbox.js';
 import { AgentSession } from './session.js';
 import { SessionStore } from './store.js';
 
-interface OpenOptions {
+interface OpenOptions extends Pick<ExtensionContext, 'mcpServers'> {
+  editor?: Editor;
   emit: Emit;
   /** Absent when there is nobody to ask. */
   ask?: Ask;
@@ -24,7 +27,14 @@ const CONTROLS = { window: '--context', maxSteps: '--max-steps', models: '`lcode
 
 /** Assembles a session. If a part cannot start, those before it are closed again. */
 export async function openSession(config: Config, options: OpenOptions): Promise<Session> {
-  const { emit, ask, from = [], signal } = options;
+  const { emit, from = [], editor, mcpServers, signal } = options;
+  let extensions: Extension[] = [];
+  const ask: Ask | undefined =
+    options.ask &&
+    ((question, signal) => {
+      for (const extension of extensions) extension.onQuestion?.(question);
+      return (options.ask as Ask)(question, signal);
+    });
   const { project, settings, paths } = config;
   const opened: ({ close?(): unknown } | undefined)[] = [];
   const keep = <Part extends (typeof opened)[number]>(part: Part): Part => {
@@ -37,9 +47,11 @@ export async function openSession(config: Config, options: OpenOptions): Promise
   try {
     const factories = extensionsWithout(settings.without);
     const sessions = new SessionStore(paths.state, project, (text) => emit(warning(text)));
-    const log = keep(typeof from === 'string' ? sessions.open(from) : sessions.create(from));
+    const log = keep(
+      typeof from === 'string' ? sessions.open(from, { prefersAttended: Boolean(ask) }) : sessions.create(from),
+    );
     const sandbox = keep(settings.permission_mode === 'read-only' ? undefined : await openSandbox(config));
-    const workspace = openWorkspace(config, sandbox);
+    const workspace = { ...openWorkspace(config, sandbox), editor };
     keep(workspace.shell);
     const choice = keep(await ModelChoice.open(config, emit, signal));
     const model = () => choice.model;
@@ -51,18 +63,21 @@ export async function openSession(config: Config, options: OpenOptions): Promise
     });
     let session: Session | undefined;
     const context: ExtensionContext = {
-      ...{ config, emit, workspace, permissions, sessions, model, interactive: Boolean(ask) },
+      ...{ config, emit, workspace, permissions, sessions, model, mcpServers, interactive: Boolean(ask) },
       sessionId: () => (session ?? log).id,
       connect: (name, signal) => choice.connectTo(name, signal),
     };
+    extensions = factories.map((open) => keep(open(context)));
+    await Promise.all(extensions.map(({ ready }) => ready));
     const agent = {
       ...{ model, emit, permissions, maxSteps: settings.max_steps, controls: CONTROLS },
       think: () => choice.config.settings.think,
-      extensions: factories.map((open) => keep(open(context))),
+      extensions,
+      unattended: ask ? undefined : (true as const),
       fitOutput: (text: string, maxChars: number) => workspace.saved.fit(text, maxChars),
     };
     const fork = (entries: readonly Entry[]) =>
-      openSession(choice.config, { emit, ask, from: entries, signal: new AbortController().signal });
+      openSession(choice.config, { ...options, from: entries, signal: new AbortController().signal });
     session = new AgentSession(log, agent, { context, choice, sandbox: sandbox?.name, fork, close });
     return session;
   } catch (error) {

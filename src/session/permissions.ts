@@ -1,5 +1,5 @@
 import type { Config } from '../config/load.js';
-import { isTrusted, trustProject } from '../config/trust.js';
+import { isTrusted, readGrants, trustProject, writeGrants } from '../config/trust.js';
 import type { Ask, Permissions } from '../core/permission.js';
 import { createGate } from '../permissions/gate.js';
 import { compileRules } from '../permissions/rules.js';
@@ -24,6 +24,7 @@ export function openPermissions({ config, ask, sandboxed, remoteHost }: Permissi
     ask,
     remoteHost,
     trust: { has: () => config.trusted || isTrusted(paths, project), give: () => trustProject(paths, project) },
+    saved: { read: () => readGrants(paths, project), write: (grants) => writeGrants(paths, project, grants) },
     policy: {
       ...layout,
       git: { setup: (folder) => gitSetup(folder, gitEnv()), trackedFiles: (folder) => trackedFiles(folder, gitEnv()) },

@@ -3,6 +3,7 @@ import { outputChars } from '../agent/context/limits.js';
 import { contextUse } from '../agent/context/use.js';
 import type { AgentOptions } from '../agent/options.js';
 import { newCallId } from '../agent/reply-entry.js';
+import { checklistOf } from '../core/checklist.js';
 import { type Attachment, type Entry, entriesInForce, type Log, type Outcome, type UserInput } from '../core/entry.js';
 import { UserError } from '../core/errors.js';
 import { IDLE } from '../core/events.js';
@@ -151,7 +152,14 @@ export class AgentSession implements api.Session {
     const { conversation } = this.#agent;
     const think = can.thinking ? this.options.think() : undefined;
     const use = { window, usedTokens: conversation.tokens(), tokensPerSecond: conversation.pace.tokensPerSecond };
-    return { model: name, remoteHost, sandbox: this.resources.sandbox, think, ...use };
+    return {
+      model: name,
+      remoteHost,
+      sandbox: this.resources.sandbox,
+      think,
+      ...use,
+      checklist: checklistOf(conversation.entries),
+    };
   }
 
   async contextUse(signal: AbortSignal): Promise<api.ContextUse> {

@@ -7,12 +7,14 @@ import { UserError } from '../core/errors.js';
 import { count, oneLine } from '../core/text.js';
 import { takeLock } from '../storage/lock.js';
 import { FileLog, type LogPlace } from './file-log.js';
-import { parseLog, titleOf } from './format.js';
+import { hasAttendedRequest, parseLog, titleOf } from './format.js';
 
 export interface SessionSummary {
   id: string;
   title: string;
   updated: Date;
+  /** A person took part, and not only scripts. */
+  isAttended: boolean;
 }
 
 /** One project's sessions, in one folder. */
@@ -35,8 +37,8 @@ export class SessionStore {
   }
 
   /** Takes a session's id, or `latest`. */
-  open(which: string): FileLog {
-    const id: string | undefined = which === 'latest' ? this.list().next().value?.id : which;
+  open(which: string, { prefersAttended = false } = {}): FileLog {
+    const id = which === 'latest' ? this.#latest(prefersAttended) : which;
     if (id === undefined) throw new UserError('This folder has no session to continue. Start one without -c.');
     const place = this.#place(id);
     if (!this.#ids().includes(id)) {
@@ -70,9 +72,14 @@ export class SessionStore {
     const dated = this.#ids().map((id) => ({ id, stats: statSync(this.#place(id).path) }));
     for (const { id, stats } of dated.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
       const { path } = this.#place(id);
-      const title = titleOf(readFileSync(path));
-      if (title !== undefined) yield { id, title, updated: stats.mtime };
+      const bytes = readFileSync(path);
+      const title = titleOf(bytes);
+      if (title !== undefined) yield { id, title, updated: stats.mtime, isAttended: hasAttendedRequest(bytes) };
     }
+  }
+
+  pathOf(id: string): string {
+    return this.#place(id).path;
   }
 
   /** Leaves a line for a session's model. It waits beside the log, which another lcode may be writing. */
@@ -89,6 +96,15 @@ export class SessionStore {
     const notes = readFileSync(taken, 'utf8').trim();
     rmSync(taken);
     return notes;
+  }
+
+  #latest(prefersAttended: boolean): string | undefined {
+    let newest: string | undefined;
+    for (const { id, isAttended } of this.list()) {
+      if (isAttended || !prefersAttended) return id;
+      newest ??= id;
+    }
+    return newest;
   }
 
   #ids(): string[] {

@@ -18,6 +18,9 @@ const ACTIVATE = new RegExp(`^(source|\\.) ${VENV}activate$`);
 
 /** For these, any further argument could name another task. */
 const WITHOUT_ARGUMENTS = /^(make( -s)? (test|check)|(mvn|\.\/mvnw|gradle|\.\/gradlew)( -q)? test)$/;
+const CHECKS_WITHOUT_ARGUMENTS =
+  /^((npm|pnpm|yarn|bun) run|pnpm|yarn|make( -s)?) (build|lint|typecheck|type-check)$|^go (version|env)$|^(cargo|rustc|node|npm|python3?) --version$|^(mvn|\.\/mvnw)( -q)? compile$/;
+const NODE_PROGRAM = String.raw`(?:npx |(?:\./)?node_modules/\.bin/)?`;
 
 const RUNNERS: [start: RegExp, options: string][] = [
   [/^(npm|pnpm|yarn|bun)( run)? test$|^npm t$|^node --test$/, JS],
@@ -28,14 +31,24 @@ const RUNNERS: [start: RegExp, options: string][] = [
   [/^(mix test|swift test|bundle exec rspec)$/, 'e: filter: trace fail-fast'],
   [/^cargo test$/, CARGO],
   [/^go test$/, 'v run: count: timeout: short race cover failfast'],
+  // Builds, linters and type checkers, without the options by which they would write source.
+  [/^go (build|vet|list|doc)$/, 'v race tags: json'],
+  [/^(gofmt -[ld]|golangci-lint run|staticcheck)$/, 's'],
+  [/^cargo (build|check|clippy|tree)$|^cargo fmt --check$/, `D:W:${CARGO} all-targets tests`],
+  [new RegExp(`^${NODE_PROGRAM}tsc --noEmit$`), 'p pretty skipLibCheck'],
+  [new RegExp(`^${NODE_PROGRAM}(eslint|biome (check|lint)|prettier --check)$`), '_ quiet max-warnings: ext:'],
+  [
+    new RegExp(`^(${ENVIRONMENT}|${PYTHON} -m )(mypy|pyright|flake8|ruff check|(ruff format|black) --check)$`),
+    'q quiet strict diff',
+  ],
 ];
 const LONGEST_START = 5;
 
-/** The files that a plain run of the project's tests names, or nothing if the command is not one. */
-export function testedFiles(command: Command, disk: Disk): Word[] | undefined {
+/** The files that a plain run of the project's tests, build or checks names, or nothing if the command is not one. */
+export function checkedFiles(command: Command, disk: Disk): Word[] | undefined {
   const texts = textsOf(command.words);
   const line = texts.join(' ');
-  if (WITHOUT_ARGUMENTS.test(line)) return [];
+  if (WITHOUT_ARGUMENTS.test(line) || CHECKS_WITHOUT_ARGUMENTS.test(line)) return [];
   if (ACTIVATE.test(line)) return command.words.slice(1);
   // npx downloads what is not installed.
   if (texts[0] === 'npx' && !disk.kindOf(pathFrom(command.folder, `node_modules/.bin/${texts[1]}`))) return undefined;

@@ -22,7 +22,8 @@ export interface PendingWrite {
 }
 
 /** The bytes of a file that is about to be changed, or nothing if it is new. */
-export async function readForChange(place: Place): Promise<Buffer | undefined> {
+export async function readForChange({ editor }: FileContext, place: Place): Promise<Buffer | undefined> {
+  await editor?.save(place.realPath);
   const bytes = await readText(place);
   if (bytes && isBinary(bytes)) throw new UserError(`${place.path} is a binary file, and cannot be changed as text.`);
   return bytes;
@@ -72,7 +73,11 @@ function addsBeyondAscii(before: Buffer, after: Buffer): boolean {
 }
 
 /** The user may have taken minutes to approve, and worked on the file meanwhile. */
-async function readUnchanged({ jail }: FileContext, { place, before }: PendingWrite): Promise<Buffer | undefined> {
+async function readUnchanged(
+  { jail, editor }: FileContext,
+  { place, before }: PendingWrite,
+): Promise<Buffer | undefined> {
+  await editor?.save(place.realPath);
   const now = jail.resolve(place.realPath).realPath === place.realPath ? await readBytes(place) : null;
   if (now !== null && (now && before ? asUtf8(now).equals(before) : now === before)) return now;
   throw new UserError(`${place.path} changed just now, so nothing was written. Read it again.`);

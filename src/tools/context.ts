@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Editor } from '../core/editor.js';
 import type { ReadEffect } from '../core/effect.js';
 import { UserError } from '../core/errors.js';
 import type { Jail, Place } from '../workspace/jail.js';
@@ -10,6 +11,7 @@ export interface FileContext {
   jail: Jail;
   seen: SeenFiles;
   saved: SavedOutput;
+  editor?: Editor;
 }
 
 export class MissingPath extends UserError {

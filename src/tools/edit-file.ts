@@ -32,7 +32,7 @@ export function editFileTool(context: FileContext, match = exactly): Tool {
     }),
     async prepare({ path, old_string, new_string, replace_all = false }) {
       const place = context.jail.resolve(path);
-      const before = await readForChange(place);
+      const before = await readForChange(context, place);
       if (!old_string && !before?.length)
         return prepareChange(context, { place, before, after: Buffer.from(new_string) });
       if (!before) throw new MissingPath(place.path);

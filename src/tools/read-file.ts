@@ -52,7 +52,8 @@ export async function readPlace(
   reader: ReadContext,
 ): Promise<ToolOutput> {
   if (await isFolder(place.realPath)) return listFolder(context.jail, place, reader);
-  const bytes = await readText(place);
+  const unsaved = await context.editor?.unsaved(place.realPath);
+  const bytes = unsaved === undefined ? await readText(place) : Buffer.from(unsaved);
   if (!bytes) throw new MissingPath(place.path);
   if (isBinary(bytes)) throw new UserError(`${place.path} is a binary file of ${count(bytes.length, 'byte')}.`);
 

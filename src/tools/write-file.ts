@@ -28,7 +28,7 @@ export function writeFileTool(context: FileContext): Tool {
       if (/\/\s*$/.test(path))
         throw new UserError(`${path} names a folder. Write a file in it, which also makes the folder.`);
       const place = context.jail.resolve(path);
-      const before = await readForChange(place);
+      const before = await readForChange(context, place);
       if (symbol && before?.length) return prepareSymbol(context, place, before, symbol, content);
       const source = before?.length ? new Source(before) : undefined;
       const after = source?.rewritten(content) ?? Buffer.from(content);

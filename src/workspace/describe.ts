@@ -1,27 +1,16 @@
 import { readdir } from 'node:fs/promises';
-import { decodeText } from '../core/encoding.js';
 import { isAuxiliary, isSourceFile } from '../core/paths.js';
-import { isSecretFile } from '../core/secret-files.js';
 import { count } from '../core/text.js';
-import { readBytes } from './files.js';
-import { Jail } from './jail.js';
 import { findFiles } from './list-files.js';
 import { CLUTTER } from './ripgrep.js';
-
-export interface ProjectDescription {
-  layout: string;
-  instructions?: { name: string; text: string };
-}
 
 const LAYOUT_CHARS = 420;
 const SOURCE_LAYOUT_CHARS = 700;
 const MAX_FILES = 20_000;
-const INSTRUCTION_FILES = ['agents.md', 'claude.md'];
 
 /** The same project gives the same text, so that a new session finds its prompt in the server's cache. */
-export async function describeProject(project: string): Promise<ProjectDescription> {
-  const [paths, instructions] = await Promise.all([visiblePaths(project), readInstructions(project)]);
-  return { layout: layoutOf(paths), instructions };
+export async function describeLayout(project: string): Promise<string> {
+  return layoutOf(await visiblePaths(project));
 }
 
 async function visiblePaths(project: string): Promise<string[]> {
@@ -80,23 +69,3 @@ function childrenOf(folder: string, paths: string[]): string[] {
 const inLine = (names: string[]) => names.map((name) => (name.includes(' ') ? `"${name}"` : name)).join(' ');
 const isFolderName = (name: string) => name.endsWith('/');
 const lengthOf = (names: string[]) => names.reduce((sum, name) => sum + Buffer.byteLength(name) + 1, 0);
-
-async function readInstructions(project: string): Promise<ProjectDescription['instructions']> {
-  const names = (await readdir(project).catch(() => [])).sort();
-  for (const name of INSTRUCTION_FILES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted))) {
-    const text = await readInside(project, name);
-    if (text) return { name, text };
-  }
-  return undefined;
-}
-
-/** A project file's text; empty where it is missing, unreadable, or a link to a secret or out of the project. */
-export async function readInside(project: string, name: string): Promise<string> {
-  try {
-    const place = new Jail(project).resolve(name);
-    const bytes = isSecretFile(place.realPath) ? undefined : await readBytes(place);
-    return bytes ? decodeText(bytes).trim() : '';
-  } catch {
-    return '';
-  }
-}

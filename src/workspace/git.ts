@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import { PLAIN } from '../core/processes.js';
+import { repositoryOf } from '../core/repository.js';
 import { isGarbled, realPath, withPathOutside } from './disk.js';
 
 const MAX_REPOSITORIES = 32;
@@ -16,12 +17,6 @@ export function runGit(args: string[], options: { cwd: string; env: NodeJS.Proce
 
 /** Keeps a command that reads or writes the index from running a hook, or from fetching what a partial clone lacks. */
 export const INERT = ['-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
-
-/** The root of the repository that a folder lies in. */
-export function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
-}
 
 /** The absolute paths in the index of the repository at a folder. */
 export function trackedFiles(cwd: string, env: NodeJS.ProcessEnv): string[] {

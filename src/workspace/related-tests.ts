@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isTestFile } from '../core/paths.js';
 import { listFiles } from './list-files.js';
-import { quote } from './test-command.js';
+import { pathWord } from './test-command.js';
 
 const MAX_FILES = 10;
 const TAKES_FILES = /^(?!cd )(?:.* -m (?:pytest -q|unittest)|node --test|(?:pnpm|yarn|bun run) test)$/;
@@ -17,9 +17,9 @@ export async function relatedTestCommand(project: string, command: string, chang
     isTestFile(path) && /\.(py|[cm]?[jt]sx?|go)$/.test(path) && subjects.has(subjectOf(path));
   const files = await listFiles(project, { limit: MAX_FILES, timeoutMs: 1000, filter });
   if (files.length === 0) return undefined;
-  const paths = files.map(quote).join(' ');
+  const paths = files.map(pathWord).join(' ');
   if (command === 'npm test') return `npm test -- ${paths}`;
   if (command !== 'go test ./...') return TAKES_FILES.test(command) ? `${command} ${paths}` : undefined;
-  const packages = new Set(files.map((path) => quote(`${posix.dirname(path)}/`).replace(/^\w/, './$&')));
+  const packages = new Set(files.map((path) => pathWord(`${posix.dirname(path)}/`).replace(/^\w/, './$&')));
   return `go test ${[...packages].join(' ')}`;
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { repositoryOf } from './git.js';
+import { repositoryOf } from '../core/repository.js';
 
 /** Folders that hold nobody's source, even in a project with no .gitignore. */
 export const CLUTTER = [

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parseJson } from '../core/fields.js';
-import { readInside } from './describe.js';
+import { foldersDownTo, repositoryOf } from '../core/repository.js';
+import { shellWord } from '../core/text.js';
 import { listFiles } from './list-files.js';
+import { readInside } from './read-inside.js';
 
 /** A folder of the project in which tests might be run. */
 interface ProjectFolder {
@@ -10,7 +12,7 @@ interface ProjectFolder {
   path: string;
   read(name: string): Promise<string>;
   has(name: string): boolean;
-  /** The way to the nearest file of this name, here or above, within the project. */
+  /** The way to the nearest file of this name, here or above, within the repository. */
   findUp(name: string): string | undefined;
   /** The manifests and test files under it that match, the shallowest first. */
   find(pattern: RegExp): Promise<string[]>;
@@ -67,7 +69,7 @@ async function firstCommand(folders: ProjectFolder[], ecosystems: Ecosystem[]): 
   for (const folder of folders) {
     for (const { command } of ecosystems) {
       const line = await command(folder);
-      if (line) return folder.path === '.' ? line : `cd ${quote(folder.path)} && ${line}`;
+      if (line) return folder.path === '.' ? line : `cd ${pathWord(folder.path)} && ${line}`;
     }
   }
   return undefined;
@@ -83,14 +85,15 @@ function foldersAbove(paths: string[]): string[] {
 
 function folderAt(project: string, path: string): ProjectFolder {
   const has = (name: string) => existsSync(join(project, path, name));
-  const depth = path === '.' ? 0 : path.split('/').length;
+  const chain = foldersDownTo(join(project, path), repositoryOf(project) ?? project);
+  const depth = chain.length - 1;
   const filter = (file: string) => [PACKAGE_MANIFEST, PYTHON_TEST, NODE_TEST].some((pattern) => pattern.test(file));
   // The first prompt waits for this, so there is one short walk at most.
   let listing: Promise<string[]> | undefined;
   return {
     path,
     has,
-    read: (name) => readInside(project, join(path, name)),
+    read: (name) => readInside(chain[0] ?? project, join(project, path, name)),
     findUp: (name) => Array.from({ length: depth + 1 }, (_, up) => '../'.repeat(up) + name).find(has),
     async find(pattern) {
       listing ??= listFiles(join(project, path), { limit: 5000, depth: 4, timeoutMs: 1000, filter });
@@ -107,7 +110,9 @@ async function nodeCommand(folder: ProjectFolder): Promise<string | undefined> {
   if (typeof script !== 'string' || !script || script.includes('no test specified')) return undefined;
   // A watcher never ends.
   if (/--watch(All)?(\s|$)/.test(script)) return undefined;
-  const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest?.packageManager))?.[1];
+  const above = folder.findUp('../package.json');
+  const root = above ? parseJson<typeof manifest>(await folder.read(above)) : undefined;
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest?.packageManager ?? root?.packageManager))?.[1];
   const manager = declared ?? Object.entries(LOCKFILES).find(([file]) => folder.findUp(file))?.[1] ?? 'npm';
   // `bun test` is Bun's own runner, and not the script.
   const line = manager === 'bun' ? 'bun run test' : `${manager} test`;
@@ -139,7 +144,7 @@ async function pythonCommand(folder: ProjectFolder): Promise<string | undefined>
   if (wantsPytest || !isUnittest) return `${python} -m pytest -q`;
   const start = posix.dirname(test);
   const isFound = start === '.' || folder.has(`${start.split('/')[0]}/__init__.py`);
-  return `${python} -m unittest${isFound ? '' : ` discover -s ${quote(start)}`}`;
+  return `${python} -m unittest${isFound ? '' : ` discover -s ${pathWord(start)}`}`;
 }
 
 function pythonOf(folder: ProjectFolder): string {
@@ -159,8 +164,5 @@ async function makeCommand(folder: ProjectFolder): Promise<string | undefined> {
   return target && `make ${target}`;
 }
 
-export function quote(path: string): string {
-  return /^[\w/][\w./-]*$/.test(path)
-    ? path
-    : `'${posix.isAbsolute(path) ? '' : './'}${path.replaceAll("'", "'\\''")}'`;
-}
+/** A name that starts with a hyphen must not pass for an option. */
+export const pathWord = (path: string): string => shellWord(/^\w[\w./-]*$/.test(path) ? path : `./${path}`);

@@ -5,14 +5,18 @@ import { limitsFor } from './limits.js';
 import { bytesOf, bytesOfMessage } from './token-counter.js';
 
 /** What fills the window, in parts that add up to the whole. */
-export function contextUse(conversation: Conversation): ContextUse {
+export async function contextUse(conversation: Conversation): Promise<ContextUse> {
   const { window } = conversation.options.model();
   const request = conversation.chatRequest();
   const tokensPerByte = conversation.tokens(request) / bytesOf(request);
   const bytesBy = (role: Message['role']): number =>
     request.messages.reduce((sum, message) => sum + (message.role === role ? bytesOfMessage(message) : 0), 0);
+  const labelled = (await conversation.promptParts()).flatMap(({ label, text = '' }) =>
+    label && request.system.includes(text) ? [[label, Buffer.byteLength(text)] as const] : [],
+  );
   const bytes = {
-    'system prompt': Buffer.byteLength(request.system),
+    'system prompt': labelled.reduce((rest, [, size]) => rest - size, Buffer.byteLength(request.system)),
+    ...Object.fromEntries(labelled),
     tools: Buffer.byteLength(JSON.stringify(request.tools)),
     'your messages': bytesBy('user'),
     replies: bytesBy('assistant'),

@@ -1,16 +1,18 @@
 import type { Outcome } from '../../core/entry.js';
 
 /** An outcome under the names that scripts rely on. */
-export function resultOf(outcome: Outcome): object {
+export function resultOf(outcome: Outcome, sessionId?: string): object {
   const { status, text, reason, usage, steps, mended } = outcome;
   return {
     type: 'result',
+    session_id: sessionId,
     status,
     text,
     reason,
     files_changed: outcome.filesChanged,
     commands: outcome.commands.map(({ command, exitCode }) => ({ command, exit_code: exitCode })),
     tests: outcome.tests,
+    refused: outcome.refused,
     usage: {
       input_tokens: usage.inputTokens,
       output_tokens: usage.outputTokens,

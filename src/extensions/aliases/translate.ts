@@ -1,5 +1,6 @@
 // Arguments from other agents' tools that mean something, and so must be translated rather than dropped.
 import type { Fields } from '../../core/fields.js';
+import { shellWord } from '../../core/text.js';
 import { bareName, squash } from './tool-names.js';
 
 const EDITOR_COMMANDS = new Map(Object.entries({ view: 'read_file', create: 'write_file', str_replace: 'edit_file' }));
@@ -66,7 +67,7 @@ function forBash(args: Fields): Fields {
   const isElsewhere = typeof folder === 'string' && !['', '.', './'].includes(folder);
   // With a plain `&&`, the later parts of a list would still run here if the folder were missing.
   const body = /[;\n|&]/.test(command.replaceAll('&&', '')) ? `{ ${command}\n}` : command;
-  return { ...args, command: isElsewhere ? `cd ${quote(folder)} && ${body}` : command, timeout };
+  return { ...args, command: isElsewhere ? `cd ${shellWord(folder)} && ${body}` : command, timeout };
 }
 
 /** The shell line for a list of words. A list of whole commands is not one, and stays as it is. */
@@ -74,11 +75,7 @@ function lineOf(words: string[]): string | string[] {
   const [program = '', flag = '', script] = words;
   if (words.length === 1) return program;
   if (words.length === 3 && /(^|\/)(ba|z)?sh$/.test(program) && /^-l?c$/.test(flag)) return script ?? '';
-  return /\s/.test(program) ? words : words.map(quote).join(' ');
-}
-
-function quote(word: string): string {
-  return /^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /\s/.test(program) ? words : words.map(shellWord).join(' ');
 }
 
 function forRead(args: Fields): Fields {

@@ -7,7 +7,7 @@ import { currentTestRun } from '../../core/results.js';
 import { count } from '../../core/text.js';
 import type { ExtensionContext } from '../../session/context.js';
 import { readTestReport } from '../../shell/test-report.js';
-import { readInside } from '../../workspace/describe.js';
+import { readInside } from '../../workspace/read-inside.js';
 import { relatedTestCommand } from '../../workspace/related-tests.js';
 import { findTestCommand } from '../../workspace/test-command.js';
 import { isAboutTheCheck } from './failure.js';

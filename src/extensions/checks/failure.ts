@@ -43,11 +43,15 @@ export function failureOf(run: Run, context: ExtensionContext): Promise<Failure 
   return failure;
 }
 
-async function findFailure(run: Run, { config, workspace, model }: ExtensionContext): Promise<Failure | undefined> {
+async function findFailure(
+  run: Run,
+  { config, workspace, permissions, model }: ExtensionContext,
+): Promise<Failure | undefined> {
   const { project, settings } = config;
   const task = run.request.text;
   const isAboutCheck = Boolean(settings.until) || isAboutTheCheck(task);
-  if (settings.permission_mode === 'read-only' || !(isAboutCheck || ABOUT_A_FAILURE.test(task))) return undefined;
+  if (['read-only', 'plan'].includes(permissions.mode) || !(isAboutCheck || ABOUT_A_FAILURE.test(task)))
+    return undefined;
   const named = run.request.attachments?.map(({ name }) => name);
   const command = settings.test_command ?? (await findTestCommand(project, named));
   if (!command) return undefined;

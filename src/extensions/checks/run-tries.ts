@@ -6,13 +6,12 @@ import type { Advice, Run } from '../../core/extension.js';
 import type { Purpose } from '../../core/permission.js';
 import { MalformedReply } from '../../core/reply.js';
 import { currentTestRun } from '../../core/results.js';
-import { count, oneLine } from '../../core/text.js';
+import { count, oneLine, shellWord } from '../../core/text.js';
 import type { ExtensionContext } from '../../session/context.js';
 import type { FileContext } from '../../tools/context.js';
 import { diffOf } from '../../tools/diff.js';
 import { readText } from '../../workspace/files.js';
 import { findSyntaxFault } from '../../workspace/syntax.js';
-import { quote } from '../../workspace/test-command.js';
 import { type Candidate, candidateIn, swap } from './candidate.js';
 import type { Failure } from './failure.js';
 import { splitDocstring } from './replace-by-name.js';
@@ -109,7 +108,7 @@ async function apply(run: Run, files: FileContext, { file, after }: Candidate, p
 /** A patch, since that refuses a file which has changed there, where a copy would overwrite it. */
 async function commandToApply({ file, after }: Candidate, { workspace: { saved } }: ExtensionContext): Promise<string> {
   const { diff } = await diffOf(file.place.path, await readText(file.place), after);
-  return `git apply ${quote(saved.placeOf(await saved.save(diff))?.realPath ?? '')}`;
+  return `git apply ${shellWord(saved.placeOf(await saved.save(diff))?.realPath ?? '')}`;
 }
 
 async function askForFix(run: Run, { suspects, evidence }: Failure, repeated?: string): Promise<string> {

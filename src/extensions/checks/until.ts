@@ -5,7 +5,7 @@ import type { ExtensionContext } from '../../session/context.js';
 const MAX_HANDBACKS = 2;
 
 /** `--until COMMAND`: the request is done when that passes, and stuck if the model gives up before. */
-export function until({ config }: ExtensionContext): Extension {
+export function until({ config, permissions }: ExtensionContext): Extension {
   const command = config.settings.until;
   if (!command) return {};
   return {
@@ -13,6 +13,7 @@ export function until({ config }: ExtensionContext): Extension {
       let handbacks = 0;
       return {
         async onAnswer() {
+          if (permissions.mode === 'plan') return undefined;
           const known = currentTestRun(run.calls.map(({ result }) => result));
           const { exitCode, outcome, text } = known?.subject === command ? known : await run.call('bash', { command });
           if (exitCode === 0) return undefined;

@@ -1,5 +1,6 @@
 import type { Extension, Note, Run } from '../../core/extension.js';
 import { MalformedReply } from '../../core/reply.js';
+import type { ExtensionContext } from '../../session/context.js';
 
 const ANNOUNCES =
   /^(?:(?:ok(?:ay)?|now|next|first|then|so),? )*(?:I['’]ll|I will|I['’]m going to|I am going to|I need to|let me|let['’]s|we need to|we['’]ll|we will) (?!know|be |wait|stop|leave|not |keep|remember|hold)/i;
@@ -26,7 +27,7 @@ const NUDGES = [
 ];
 
 /** Sends back an empty reply, and an answer that is at odds with what the model has done. The task's wording plays no part. */
-export function nudges(): Extension {
+export function nudges({ permissions }: ExtensionContext): Extension {
   return {
     onRequest(run) {
       const given: string[] = [];
@@ -38,7 +39,7 @@ export function nudges(): Extension {
         },
         onAnswer(answer): Note | undefined {
           const isRefused = run.calls.at(-1)?.result.outcome === 'refused';
-          if (isRefused || answer.trimEnd().endsWith('?')) return undefined;
+          if (isRefused || permissions.mode === 'plan' || answer.trimEnd().endsWith('?')) return undefined;
           const due = NUDGES.filter(({ text, times }) => given.filter((other) => other === text).length < times);
           const text = due.find(({ applies }) => applies(answer, run))?.text;
           if (!text) return undefined;

@@ -4,7 +4,8 @@ import { operandsOf } from '../../shell/options.js';
 import { type Line, parseLine } from '../../shell/parse.js';
 import { changedSettings, writtenFiles } from '../../shell/written-files.js';
 import { isInProject, isScratch, protectedPlace } from '../places.js';
-import { ALLOW, type Asking, type Decision, deniedBy, type Policy, TRUST } from '../policy.js';
+import { ALLOW, type Asking, type Decision, deniedBy, PLANNING, type Policy, TRUST } from '../policy.js';
+import { compileRules } from '../rules.js';
 import { askingForSecrets, guardsSecrets } from '../secrets.js';
 import { dangerOf } from './dangerous.js';
 import { denialOf } from './denied.js';
@@ -27,6 +28,7 @@ export function decideShell(source: string, policy: Policy): Decision {
 
 function decideLine(source: string, line: Line, policy: Policy): Decision {
   const hazard = firstOf(line.commands, (command) => hazardOf(command, line, policy));
+  if (policy.mode === 'plan') return hazard || line.fault ? PLANNING : decidePlanning(source, line, policy);
   if (hazard) return hazard;
   if (line.fault) return { verdict: 'ask', reason: `lcode cannot read this line: ${oneLine(line.fault)}.` };
 
@@ -42,6 +44,15 @@ function decideLine(source: string, line: Line, policy: Policy): Decision {
     ? 'It has variables, substitutions, loops or background jobs, which lcode cannot check.'
     : 'It may do more than read inside the project.';
   return { verdict: 'ask', reason, grants, allowedBy: sandboxed ? '--auto-edit' : '--yolo' };
+}
+
+/** Only what reads may run, whatever else the user allows or trusts. Even git can need the trust for that. */
+function decidePlanning(source: string, line: Line, policy: Policy): Decision {
+  const grants = grantsNeeded(source, line, { ...policy, allow: compileRules([], policy), testCommand: undefined });
+  if (grants.length === 0) return ALLOW;
+  return grants.every((grant) => grant === TRUST)
+    ? { verdict: 'ask', reason: UNTRUSTED, grants, allowedBy: '--trust' }
+    : PLANNING;
 }
 
 function grantsNeeded(source: string, line: Line, policy: Policy): string[] {

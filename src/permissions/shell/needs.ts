@@ -3,7 +3,7 @@ import { argumentsOf, type Command, pathFrom, textsOf, type Word } from '../../s
 import { isInertSetting } from '../../shell/git-call.js';
 import { filesOnlyRead } from '../../shell/read-only.js';
 import { gitRead } from '../../shell/read-only-git.js';
-import { testedFiles } from '../../shell/test-runs.js';
+import { checkedFiles } from '../../shell/test-runs.js';
 import { isInProject } from '../places.js';
 import { type Policy, TRUST } from '../policy.js';
 import { holdsDenied } from './denied.js';
@@ -33,9 +33,9 @@ export function needOf(typed: Command, policy: Policy): string | undefined {
   // Even for echo, a glob lists a folder.
   if (!inside(textsOf(command.words.filter((word) => word.kind === 'matched')))) return exact;
 
-  const forTests = trusted ? undefined : TRUST;
+  const forTests = policy.mode === 'plan' ? exact : trusted ? undefined : TRUST;
   if ([...typed.variables, typed.source].join(' ') === testCommand) return forTests;
-  const tested = variables.every((text) => LOCAL_PYTHON_PATH.test(text)) && testedFiles(command, disk);
+  const tested = variables.every((text) => LOCAL_PYTHON_PATH.test(text)) && checkedFiles(command, disk);
   if (tested) return inside(textsOf(tested)) ? forTests : exact;
   if (variables.length > 0) return exact;
 

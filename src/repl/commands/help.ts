@@ -7,7 +7,7 @@ const KEYS = [
   ['Ctrl+J', 'New line (also Alt+Enter, Shift+Enter, or \\ then Enter)'],
   ['Esc', 'Interrupt'],
   ['Ctrl+S', 'Skip the running command, or the rest of the reasoning'],
-  ['Shift+Tab', 'Switch between ask, auto-edit and yolo'],
+  ['Shift+Tab', 'Switch between ask, auto-edit, yolo and plan'],
   ['Ctrl+O', 'Show the last result in full'],
   ['↑ ↓ Ctrl+R', 'Go through or search what you typed before'],
   ['Ctrl+G', 'Edit the draft in $EDITOR'],

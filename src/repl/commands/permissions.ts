@@ -1,12 +1,13 @@
 import { UserError } from '../../core/errors.js';
 import type { Choice, SlashCommand } from '../../core/slash-command.js';
 
-type Action = 'ask' | 'auto-edit' | 'yolo' | 'revoke';
+type Action = 'plan' | 'ask' | 'auto-edit' | 'yolo' | 'revoke';
 
 const ACTIONS: Choice<Action>[] = [
   { label: 'ask', detail: 'Ask before edits and commands', value: 'ask' },
   { label: 'auto-edit', detail: 'Edit freely, ask before commands', value: 'auto-edit' },
   { label: 'yolo', detail: 'Ask only before dangerous commands', value: 'yolo' },
+  { label: 'plan', detail: 'Only read, and plan', value: 'plan' },
   { label: 'revoke', detail: 'Withdraw every "always"', value: 'revoke' },
 ];
 
@@ -21,7 +22,7 @@ export const permissions: SlashCommand = {
       return;
     }
     const named = ACTIONS.find(({ value }) => value === argument.toLowerCase())?.value;
-    if (argument && !named) throw new UserError('Use /permissions with ask, auto-edit, yolo or revoke.');
+    if (argument && !named) throw new UserError('Use /permissions with ask, auto-edit, yolo, plan or revoke.');
     const action = named ?? (await ui.pick(`The mode is ${permissions.mode}. Change it?`, ACTIONS));
     if (action === 'revoke') {
       permissions.revokeGrants();

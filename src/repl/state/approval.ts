@@ -33,5 +33,6 @@ export function pressInApproval(approval: Approval, key: Key, page: Page): Answe
   if (letter === 'y') return { choice: 'yes' };
   if (letter === 'n') return { choice: 'no' };
   if (letter === 'a') return question.always ? { choice: 'always' } : approval;
+  if (letter === 's' && question.canSave) return { choice: 'save' };
   return undefined;
 }

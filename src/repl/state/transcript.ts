@@ -9,7 +9,7 @@ export type Item =
   | { kind: 'input'; text: string; attached?: string[] }
   | ({ kind: 'answer' } & Block)
   | ({ kind: 'thinking' } & Block)
-  | { kind: 'result'; entry: ResultEntry }
+  | { kind: 'result'; entry: ResultEntry; detailed?: boolean }
   | { kind: 'stop'; entry: StopEntry }
   | { kind: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
   | { kind: 'divider' | 'text' | 'diff'; text: string };
@@ -106,6 +106,10 @@ function itemsOf(entry: Entry): Item[] {
       return [{ kind: 'result', entry }];
     case 'stop':
       return [{ kind: 'stop', entry }];
+    case 'plan':
+      return entry.steps.every(({ done }) => done) && entry.steps.length > 0
+        ? [info('All steps of the plan are done.')]
+        : [];
     case 'compaction':
       return [info(`Compacted from ${count(entry.tokensBefore, 'token')} to ${count(entry.tokensAfter, 'token')}.`)];
     default:

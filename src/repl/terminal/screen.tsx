@@ -65,6 +65,10 @@ export class Screen {
     this.refresh();
   }
 
+  ring(): void {
+    process.stdout.write('\x07');
+  }
+
   /** Empties the window, and leaves the scrollback alone. */
   clear(): void {
     this.#handle.current?.write(`${'\n'.repeat(process.stdout.rows - 1)}\x1b[H`);

@@ -24,6 +24,7 @@ export function drawApproval(approval: Approval, armed: boolean, size: Size): { 
   const choices = [
     keyHint('y', 'yes'),
     question.always && keyHint('a', `always ${style.dim(`(${oneLine(reveal(question.always), 200)})`)}`),
+    question.canSave && keyHint('s', 'always, saved for this project'),
     keyHint('n', 'no'),
     keyHint('Tab', 'no, and say why'),
   ];

@@ -15,7 +15,7 @@ const MAX_MARKED_LINES = 2000;
 const FILE_NOTE = /^(?:Binary files |(?:old|new) mode |rename (?:from|to) |(?:new|deleted) file mode )/;
 
 /** Draws a unified diff with line numbers and its changed words marked. Long lines fold, so that all of it shows. */
-export function drawDiff(diff: string, width: number, { names = true } = {}): string[] {
+export function drawDiff(diff: string, width: number, { names = true, context = true } = {}): string[] {
   const plain = (text: string): string[] => text.split('\n').flatMap((line) => fold(reveal(line), width));
   return diff
     .split(/^(?=diff --git )/m)
@@ -27,7 +27,7 @@ export function drawDiff(diff: string, width: number, { names = true } = {}): st
       return files.flatMap((file) => [
         '',
         ...(names ? [...plain(nameOf(file)).map((line) => style.bold(line)), ...notes.flatMap(plain)] : []),
-        ...drawHunks(file.hunks, width),
+        ...drawHunks(file.hunks, width, context),
       ]);
     })
     .slice(1);
@@ -38,7 +38,7 @@ function nameOf({ oldFileName = '', newFileName = '' }: StructuredPatch): string
   return (newFileName === '/dev/null' ? oldFileName : newFileName).replace(/^[ab]\//, '');
 }
 
-function drawHunks(hunks: StructuredPatchHunk[], width: number): string[] {
+function drawHunks(hunks: StructuredPatchHunk[], width: number, context: boolean): string[] {
   const lines: DiffLine[] = hunks.flatMap((hunk, index) => [
     ...(index > 0 ? [{ sign: ' ', text: '⋮' }] : []),
     ...numbered(hunk),
@@ -50,13 +50,15 @@ function drawHunks(hunks: StructuredPatchHunk[], width: number): string[] {
   for (const line of lines) line.text = reveal(crlf ? line.text.replace(/\r$/, '') : line.text);
   if (lines.length <= MAX_MARKED_LINES) markWords(lines);
   const digits = String(lines.reduce((most, { number = 0 }) => Math.max(most, number), 0)).length;
-  return lines.flatMap(({ sign, number, text }) => {
-    const paint = sign === '+' ? style.green : sign === '-' ? style.red : style.dim;
-    return fold(text, width - digits - 3).map((row, index) => {
-      const gutter = String(index === 0 ? (number ?? '') : '').padStart(digits);
-      return `${style.dim(gutter)} ${paint(`${sign} ${row}`)}`;
+  return lines
+    .filter(({ sign }) => context || '+-'.includes(sign))
+    .flatMap(({ sign, number, text }) => {
+      const paint = sign === '+' ? style.green : sign === '-' ? style.red : style.dim;
+      return fold(text, width - digits - 3).map((row, index) => {
+        const gutter = String(index === 0 ? (number ?? '') : '').padStart(digits);
+        return `${style.dim(gutter)} ${paint(`${sign} ${row}`)}`;
+      });
     });
-  });
 }
 
 function numbered({ oldStart, newStart, lines }: StructuredPatchHunk): DiffLine[] {

@@ -12,6 +12,9 @@ export type DrawMarkdown = (markdown: string, width: number) => string[];
 
 const MAX_INPUT_LINES = 12;
 const MAX_NAMED_FILES = 5;
+const DIFF_LINES = 8;
+const MAX_DIFF_CHARS = 50_000;
+const OUTPUT_LINES = 4;
 
 const MARKS: Record<ResultEntry['outcome'], string> = {
   ok: style.green('✓'),
@@ -49,7 +52,10 @@ export function drawItem(item: Item, width: number, drawMarkdown: DrawMarkdown):
     case 'thinking':
       return wrap(safe(item.text).trim(), width - GUTTER).map((line) => style.dim(`┆ ${style.italic(line)}`));
     case 'result':
-      return [drawResult(item.entry, width)];
+      return [
+        drawResult(item.entry, width),
+        ...(item.detailed ? drawDetail(item.entry, width - GUTTER).map((line) => ' '.repeat(GUTTER) + line) : []),
+      ];
     case 'stop':
       return drawStop(item.entry, width);
     case 'notice': {
@@ -104,6 +110,21 @@ function drawResult(entry: ResultEntry, width: number): string {
   const room = width - stringWidth(head) - Math.min(stringWidth(DOT + result), Math.floor(width / 2));
   const parts = [about && style.cyan(clip(about, room)), result && style.dim(result)];
   return clip(head + parts.filter(Boolean).join(style.dim(DOT)), width);
+}
+
+/** The start of an edit's diff, or the end of a failed command's output. */
+function drawDetail(entry: ResultEntry, width: number): string[] {
+  if (entry.diff) {
+    const lines =
+      entry.diff.length > MAX_DIFF_CHARS ? [] : drawDiff(entry.diff, width, { names: false, context: false });
+    const isWhole = lines.length > 0 && lines.length <= DIFF_LINES + 1;
+    return isWhole ? lines : [...lines.slice(0, DIFF_LINES), style.dim(clip('… Ctrl+O shows all of it', width))];
+  }
+  if (entry.exitCode === undefined || !hasFailed(entry)) return [];
+  const lines = safe(entry.text)
+    .split('\n')
+    .filter((line) => line.trim() && !line.startsWith(`[${entry.summary}`));
+  return lines.slice(-OUTPUT_LINES).map((line) => style.dim(clip(`│ ${line.slice(0, 2 * width)}`, width)));
 }
 
 function drawStop(outcome: Outcome, width: number): string[] {

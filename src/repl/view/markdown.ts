@@ -44,7 +44,14 @@ const options = {
 
 const marked = new Marked(markedTerminal(options, { sheet }));
 const render = (token: Token): string => marked.parser([token], marked.defaults).slice(0, -2);
-const inline = (tokens: Token[]): string => render({ type: 'paragraph', raw: '', text: '', tokens });
+const inline = (tokens: Token[]): string =>
+  render({ type: 'paragraph', raw: '', text: '', tokens: tokens.map(keepingUnderscores) });
+
+/** Models write bold with stars. Underscores belong to a name, such as `__init__.py`. */
+function keepingUnderscores(token: Token): Token {
+  if (token.type === 'strong' && /^__\w+__$/.test(token.raw)) return { type: 'text', raw: token.raw, text: token.raw };
+  return 'tokens' in token && token.tokens ? { ...token, tokens: token.tokens.map(keepingUnderscores) } : token;
+}
 
 /** marked-terminal styles and highlights. Layout is done here, as it measures in code units and cannot hang a list. */
 export function drawMarkdown(markdown: string, width: number): string[] {

@@ -13,7 +13,13 @@ export interface Status extends Partial<SessionStatus> {
 
 const GAUGE_CELLS = 8;
 const MIN_FOLDER_COLUMNS = 12;
-const MODE_STYLES = { 'read-only': style.cyan, ask: style.dim, 'auto-edit': style.green, yolo: style.bold.red };
+const MODE_STYLES = {
+  'read-only': style.cyan,
+  plan: style.cyan,
+  ask: style.dim,
+  'auto-edit': style.green,
+  yolo: style.bold.red,
+};
 
 export function drawStatusBar(status: Status, width: number): string[] {
   const { model, window, usedTokens = 0, tokensPerSecond, mode, sandbox, remoteHost } = status;

@@ -5,7 +5,7 @@ import { isUnder, kindOf, list, realPath } from '../disk.js';
 
 /** Git and lcode obey these outside the sandbox. `commondir` tells git to take its settings from another folder. */
 const IN_GIT = ['hooks', 'config', 'config.worktree', 'commondir'];
-const IN_ROOT = ['.lcode', '.lcode/config.toml', '.mcp.json'];
+const IN_ROOT = ['.lcode', '.lcode/config.toml', '.lcode/hooks.json', '.mcp.json'];
 const MAX_MODULE_DEPTH = 6;
 
 /** The parts of writable folders that commands must not change. */

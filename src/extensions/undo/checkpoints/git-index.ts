@@ -1,6 +1,7 @@
 // What a command staged, as `git mv` and `git add` do. The index is changed entry by entry, never put back as a file.
 import { join, relative } from 'node:path';
-import { INERT, repositoryOf, runGit } from '../../../workspace/git.js';
+import { repositoryOf } from '../../../core/repository.js';
+import { INERT, runGit } from '../../../workspace/git.js';
 import { statsAt } from './disk.js';
 import type { StoreOptions } from './store.js';
 

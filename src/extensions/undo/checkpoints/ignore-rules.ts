@@ -3,7 +3,7 @@ import { basename, join, relative, sep } from 'node:path';
 import ignore from 'ignore';
 import { decodeText } from '../../../core/encoding.js';
 import { attempt } from '../../../core/errors.js';
-import { repositoryOf } from '../../../workspace/git.js';
+import { repositoryOf } from '../../../core/repository.js';
 import { type Location, locate, MIB, statsAt } from './disk.js';
 
 /** Installed or generated, with or without a .gitignore that says so. */

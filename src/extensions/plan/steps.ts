@@ -1,0 +1,28 @@
+import type { PlanEntry } from '../../core/entry.js';
+import { oneLine } from '../../core/text.js';
+
+const MAX_STEPS = 30;
+const NUMBERED = /^(?:#+ *|\*\*)?(?:Step )?\d+[.):] +(.+)/gim;
+const BULLETED = /^[-*] +(?:\[.\] +)?(.+)/gm;
+const FINISHED = /\bsteps? (\d+)(?: ?(?:-|–|to|and) ?(\d+))?\W{0,4}(?:(?:is|are) )?(?:done|complete|finished)/gi;
+
+/** A plan's numbered items, or else its bullets. */
+export function stepsIn(plan: string): PlanEntry['steps'] {
+  const prose = plan.replace(/^```[\s\S]*?^```/gm, '');
+  const items = [NUMBERED, BULLETED].map((form) => [...prose.matchAll(form)]).find((found) => found.length > 0) ?? [];
+  return items
+    .slice(0, MAX_STEPS)
+    .map(([, text = '']) => ({ text: oneLine(text.replaceAll('**', ''), 200), done: false }));
+}
+
+/** With those ticked that a reply says are done. */
+export function ticked(steps: PlanEntry['steps'], reply: string): PlanEntry['steps'] {
+  const ranges = Array.from(reply.matchAll(FINISHED), ([, from, to = from]) => [Number(from), Number(to)] as const);
+  return steps.map(({ text, done }, index) => ({
+    text,
+    done: done || ranges.some(([from, to]) => from <= index + 1 && index < to),
+  }));
+}
+
+export const listOf = (steps: PlanEntry['steps']): string =>
+  steps.map(({ text, done }, index) => `${index + 1}. ${text}${done ? ' (done)' : ''}`).join('\n');
