@@ -13,6 +13,12 @@ const LAZY_EXECA = `
   export const execa = (...args) => require('execa').execa(...args);
   export const execaSync = (...args) => require('execa').execaSync(...args);`;
 
+const KITTY_KEY = 'let codepoint = parseInt(match[1], 10);';
+// Under the kitty protocol, Ink drops the keypad's characters, and the US key that makes Ctrl work on other alphabets.
+const PLAIN_KITTY_KEY = String.raw`${KITTY_KEY}
+  codepoint = '0123456789./*-+\r=,'.codePointAt(codepoint - 57399) ?? codepoint;
+  if (codepoint > 127) codepoint = Number(/^\x1b\[\d+:\d*:(\d+)/.exec(s)?.[1] ?? codepoint);`;
+
 /** Throws where a new release of the library no longer has the text. */
 function replace(source, old, replacement) {
   if (!source.includes(old)) throw new Error(`A library no longer holds the text that the build replaces: ${old}`);
@@ -42,6 +48,7 @@ const PATCHES = [
   [/yoga-layout[\\/]dist[\\/]src[\\/]index\.js$/, (source) => replace(source, 'await loadYoga', 'loadYoga')],
   // Ink awaits React's developer tools where DEV is set.
   [/ink[\\/]build[\\/]reconciler\.js$/, (source) => replace(source, "process.env['DEV'] === 'true'", 'false')],
+  [/ink[\\/]build[\\/]parse-keypress\.js$/, (source) => replace(source, KITTY_KEY, PLAIN_KITTY_KEY)],
   // The first use of `Headers` loads all of Node's fetch, and ollama is never given any.
   [/ollama[\\/]dist[\\/]browser\.mjs$/, (source) => replace(source, 'headers instanceof Headers', 'false')],
 ];

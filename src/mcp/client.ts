@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ElicitRequestSchema, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import type { Transport } from '@modelcontextprotocol/client';
+import { Client, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
 import { untilAborted } from '../core/abort.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
@@ -11,7 +10,7 @@ import { ProcessTransport } from './stdio.js';
 /** A launcher such as npx may first download the server. */
 const START_TIMEOUT_MS = 120_000;
 const GOODBYE_MS = 500;
-const NOT_STREAMABLE = [400, 404, 405];
+const OTHER_PROTOCOL = [400, 404, 405];
 
 /** A form that a server puts to the user during a call. */
 export interface Form {
@@ -27,14 +26,22 @@ export interface ClientHooks {
   onListChanged(): void;
 }
 
-/** Connects over the first transport that the server understands. */
-export async function openClient(transports: Transport[], signal: AbortSignal, hooks?: ClientHooks): Promise<Client> {
-  const [transport, ...others] = transports;
-  if (!transport) throw new Error('No transport to connect over');
+/** One way to reach a server. */
+export interface Route {
+  transport: Transport;
+  /** Speaks the revision of 2026, which has no handshake. That comes second, since some older servers end at its first message. */
+  isStateless?: boolean;
+}
+
+/** Connects by the first route that the server understands. */
+export async function openClient(routes: Route[], signal: AbortSignal, hooks?: ClientHooks): Promise<Client> {
+  const [route, ...others] = routes;
+  if (!route) throw new Error('No route to connect by');
   signal.throwIfAborted();
-  const client = createClient(hooks);
+  const { transport } = route;
+  const client = createClient(route, hooks);
   const timeout = delay(START_TIMEOUT_MS, undefined, { ref: false }).then(() => {
-    throw new McpError(ErrorCode.RequestTimeout, 'The start timed out');
+    throw new SdkError(SdkErrorCode.RequestTimeout, 'The start timed out');
   });
   try {
     // The SDK's own time-out leaves out the opening of an SSE stream.
@@ -42,19 +49,33 @@ export async function openClient(transports: Transport[], signal: AbortSignal, h
     return client;
   } catch (error) {
     await transport.close();
-    if (others.length === 0 || !NOT_STREAMABLE.includes(httpStatusOf(error) ?? 0)) throw error;
+    const isRefused =
+      route.isStateless || error instanceof ProtocolError || OTHER_PROTOCOL.includes(httpStatusOf(error) ?? 0);
+    if (others.length === 0 || !isRefused || httpStatusOf(error) === 401) throw error;
     return await openClient(others, signal, hooks).catch((later) => {
       throw httpStatusOf(later) === 401 ? later : error;
     });
   }
 }
 
-function createClient(hooks?: ClientHooks): Client {
-  const client = new Client({ name: 'lcode', version: LCODE_VERSION }, { capabilities: { elicitation: { form: {} } } });
+function createClient({ isStateless }: Route, hooks?: ClientHooks): Client {
+  const watch = { autoRefresh: false, debounceMs: 0, onChanged: () => hooks?.onListChanged() };
+  const client = new Client(
+    { name: 'lcode', version: LCODE_VERSION },
+    {
+      capabilities: { elicitation: { form: {} } },
+      // Its default would write into the screen.
+      logger: {},
+      ...(isStateless && {
+        versionNegotiation: { mode: 'auto' },
+        listChanged: { tools: watch, prompts: watch, resources: watch },
+      }),
+    },
+  );
   client.fallbackNotificationHandler = async ({ method }) => {
     if (method.endsWith('/list_changed')) hooks?.onListChanged();
   };
-  client.setRequestHandler(ElicitRequestSchema, async ({ params }) => {
+  client.setRequestHandler('elicitation/create', async ({ params }) => {
     if (params.mode === 'url') return { action: 'decline' };
     const { properties, required = [] } = params.requestedSchema;
     const defaults = Object.fromEntries(
@@ -75,17 +96,19 @@ export async function closeClient(client: Client): Promise<void> {
 
 /** Whether the server was reached and the connection still stands. */
 export function isAnswer(error: unknown): boolean {
-  return error instanceof McpError ? error.code !== ErrorCode.ConnectionClosed : isMalformed(error);
+  return error instanceof ProtocolError || hasCode(error, SdkErrorCode.RequestTimeout) || isMalformed(error);
 }
 
-const isMalformed = (error: unknown): boolean => error instanceof Error && 'issues' in error;
+const hasCode = (error: unknown, code: SdkErrorCode): boolean => error instanceof SdkError && error.code === code;
+const isMalformed = (error: unknown): boolean =>
+  hasCode(error, SdkErrorCode.InvalidResult) || (error instanceof Error && 'issues' in error);
 
 /** A failure in words for a person, as the end of a sentence about the server. */
 export function explain(error: unknown, transport?: Transport): string {
-  if (transport instanceof ProcessTransport && transport.ending && error instanceof McpError && !isAnswer(error)) {
+  if (transport instanceof ProcessTransport && transport.ending && hasCode(error, SdkErrorCode.ConnectionClosed)) {
     return transport.ending;
   }
-  if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) return 'it did not answer in time';
+  if (hasCode(error, SdkErrorCode.RequestTimeout)) return 'it did not answer in time';
   if (isMalformed(error)) return 'its answer is not valid MCP';
   const status = httpStatusOf(error) ?? 0;
   if (status >= 400) return `it answered with HTTP status ${status}`;

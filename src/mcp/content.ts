@@ -1,4 +1,4 @@
-import type { ContentBlock } from '@modelcontextprotocol/sdk/types.js';
+import type { ContentBlock } from '@modelcontextprotocol/client';
 import type { Image } from '../core/conversation.js';
 import { stripControls } from '../core/text.js';
 

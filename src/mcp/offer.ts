@@ -1,5 +1,4 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { Prompt, Resource } from '@modelcontextprotocol/sdk/types.js';
+import type { Client, Prompt, Resource } from '@modelcontextprotocol/client';
 import * as z from 'zod';
 import type { ToolSchema } from '../core/conversation.js';
 import { oneLine } from '../core/text.js';

@@ -1,4 +1,4 @@
-import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
+import type { Prompt } from '@modelcontextprotocol/client';
 import { UserError } from '../core/errors.js';
 import type { SlashCommand } from '../core/slash-command.js';
 import { oneLine } from '../core/text.js';

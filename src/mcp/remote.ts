@@ -1,22 +1,32 @@
-import { extractWWWAuthenticateParams, UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
-import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js';
-import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { FetchLike, Transport } from '@modelcontextprotocol/client';
+import {
+  extractWWWAuthenticateParams,
+  InsufficientScopeError,
+  SdkHttpError,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+  UnauthorizedError,
+} from '@modelcontextprotocol/client';
 import { type BrowserFlow, oauthProvider } from './oauth.js';
 import type { RemoteSettings } from './settings.js';
 import type { SignInStore } from './sign-in-store.js';
 
-/** The transports to try, in order: an older server speaks only SSE, and its settings seldom say so. */
-export function remoteTransports(settings: RemoteSettings, store: SignInStore, flow?: BrowserFlow) {
+/** The routes to try, in order: an older server speaks only SSE, and its settings seldom say so. */
+export function remoteRoutes(settings: RemoteSettings, store: SignInStore, flow?: BrowserFlow) {
   const url = new URL(settings.url);
   const authProvider = oauthProvider(settings, store, flow);
   // Otherwise a 401 would have the SDK register lcode with the server's maker, with nobody there to sign in.
   const canAuthorize = flow || settings.oauth.grant || store.read().tokens;
   const options = { authProvider: canAuthorize ? authProvider : undefined, fetch: fetchFor(settings, store) };
-  const sse = new SSEClientTransport(url, options);
-  const transports: Transport[] =
-    settings.type === 'sse' ? [sse] : [new StreamableHTTPClientTransport(url, options), sse];
-  return { transports, authProvider };
+  const streamable = [false, true].map((isStateless) => ({
+    transport: new StreamableHTTPClientTransport(url, options),
+    isStateless,
+  }));
+  return {
+    routes: [...(settings.type === 'sse' ? [] : streamable), { transport: new SSEClientTransport(url, options) }],
+    authProvider,
+  };
 }
 
 /** The settings' headers go to the server alone, and not to the sign-in service that it names. */
@@ -35,7 +45,9 @@ function fetchFor(settings: RemoteSettings, store: SignInStore): FetchLike {
 
 export function httpStatusOf(error: unknown): number | undefined {
   if (error instanceof UnauthorizedError) return 401;
-  return error instanceof StreamableHTTPError || error instanceof SseError ? error.code : undefined;
+  if (error instanceof InsufficientScopeError) return 403;
+  if (error instanceof SdkHttpError) return error.status;
+  return error instanceof SseError ? error.code : undefined;
 }
 
 /** Sends the server the end of the session, which it would otherwise keep in memory. */

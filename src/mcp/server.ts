@@ -1,7 +1,4 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { Client, RequestOptions, Transport } from '@modelcontextprotocol/client';
 import { untilAborted } from '../core/abort.js';
 import { UserError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
@@ -9,7 +6,7 @@ import type { RunContext } from '../core/tool.js';
 import { closeClient, explain, type Form, isAnswer, openClient } from './client.js';
 import { type Content, readBlocks } from './content.js';
 import { listOffer, type Offer } from './offer.js';
-import { httpStatusOf, remoteTransports } from './remote.js';
+import { httpStatusOf, remoteRoutes } from './remote.js';
 import type { ServerSettings } from './settings.js';
 import { fileStore } from './sign-in-store.js';
 import { ProcessTransport } from './stdio.js';
@@ -52,11 +49,14 @@ export class McpServer {
     const declined: string[] = [];
     this.running = { tool, context, declined };
     const result = await this.use(context.signal, (client, options) =>
-      client.request({ method: 'tools/call', params: { name: tool, arguments: args } }, CallToolResultSchema, {
-        ...options,
-        resetTimeoutOnProgress: true,
-        onprogress: ({ message }) => message && context.progress(`${message}\n`),
-      }),
+      client.callTool(
+        { name: tool, arguments: args },
+        {
+          ...options,
+          resetTimeoutOnProgress: true,
+          onprogress: ({ message }) => message && context.progress(`${message}\n`),
+        },
+      ),
     ).finally(() => {
       this.running = undefined;
     });
@@ -129,13 +129,13 @@ export class McpServer {
 
   private async open(signal: AbortSignal): Promise<Client> {
     const { settings, host } = this;
-    const transports =
+    const routes =
       settings.type === 'stdio'
-        ? [new ProcessTransport(settings, host.env)]
-        : remoteTransports(settings, fileStore(host.signIns, settings.url)).transports;
+        ? [false, true].map((isStateless) => ({ transport: new ProcessTransport(settings, host.env), isStateless }))
+        : remoteRoutes(settings, fileStore(host.signIns, settings.url)).routes;
     let client: Client | undefined;
     try {
-      client = await openClient(transports, signal, {
+      client = await openClient(routes, signal, {
         acceptForm: (form) => this.acceptForm(form),
         onListChanged: () => {
           this.listIsStale = true;
@@ -147,7 +147,7 @@ export class McpServer {
     } catch (error) {
       await client?.close();
       signal.throwIfAborted();
-      this.problem = this.describe(error, transports[0]);
+      this.problem = this.describe(error, routes[0]?.transport);
       throw new UserError(this.problem);
     }
   }

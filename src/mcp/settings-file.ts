@@ -7,6 +7,8 @@ import { replaceFile } from '../storage/replace-file.js';
 import { fold } from './settings.js';
 
 const MAX_BYTES = 1024 * 1024;
+/** Ours, VS Code's, opencode's and Zed's. */
+const WRAPPERS = ['mcpservers', 'servers', 'mcp', 'contextservers'];
 const EXAMPLE = 'Write it as {"mcpServers": {"name": {"command": "program"}}}.';
 
 /** The entries of a file in the `mcpServers` form, as they are written. A missing file has none. */
@@ -21,7 +23,8 @@ export function writeServerEntry(path: string, name: string, entry?: object): vo
   if (stripJsonComments(text) !== text)
     throw new UserError(`${path} has comments that would be lost. Edit it by hand.`);
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? 2;
-  const json = `${JSON.stringify({ ...document, [key]: { ...servers, [name]: entry } }, null, indent)}\n`;
+  const change = key ? { [key]: { ...servers, [name]: entry } } : { [name]: entry };
+  const json = `${JSON.stringify({ ...document, ...change }, null, indent)}\n`;
   replaceFile(path, text.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json);
 }
 
@@ -41,11 +44,19 @@ function parse(text: string, path: string) {
   if (!isFields(document)) throw new UserError(`${path} does not hold an object. ${EXAMPLE}`);
   const keys = Object.keys(document).filter((key) => key !== '$schema');
   const named = (folded: string) => keys.find((key) => fold(key) === folded);
-  const key = named('mcpservers') ?? named('servers') ?? 'mcpServers';
+  const wrapper = WRAPPERS.map(named).find((key) => key && !isServer(document[key]));
+  // With no wrapper, as in Claude Code's plugins, the servers stand at the top.
+  if (!wrapper && keys.length > 0 && keys.every((key) => isServer(document[key]))) {
+    return { document, servers: Object.fromEntries(keys.map((key) => [key, document[key]])) };
+  }
+  const key = wrapper ?? 'mcpServers';
   const servers = keys.length === 0 || document[key] === null ? {} : document[key];
   if (!isFields(servers)) throw new UserError(`${path} has no "mcpServers" object. ${EXAMPLE}`);
   return { document, key, servers };
 }
+
+const isServer = (entry: unknown): boolean =>
+  isFields(entry) && [entry.command, entry.url].flat().some((text) => typeof text === 'string');
 
 function parseJson(json: string, path: string): unknown {
   try {

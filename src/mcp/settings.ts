@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { isFields } from '../core/fields.js';
@@ -64,8 +65,21 @@ export type ServerSettings = StdioSettings | RemoteSettings;
 
 const KEYS = [...Object.keys(stdioSchema.shape), ...Object.keys(remoteSchema.shape), 'disabled', 'enabled'];
 /** What other clients call the same things. */
-const SYNONYMS = { serverurl: 'url', httpurl: 'url', transport: 'type', disabledtools: 'excludeTools' };
+const SYNONYMS = {
+  serverurl: 'url',
+  httpurl: 'url',
+  transport: 'type',
+  disabledtools: 'excludeTools',
+  environment: 'env',
+  httpheaders: 'headers',
+  tools: 'includeTools',
+};
+const TYPES = new Map(Object.entries({ local: 'stdio', remote: 'http', streamablehttp: 'http' }));
 const SPELLINGS = new Map([...KEYS.map((key) => [fold(key), key] as const), ...Object.entries(SYNONYMS)]);
+
+const VARIABLE = /(?:\$\{(?:env:)?|\{env:)([\w:-]+?)(?::-([^}]*))?\}/g;
+/** No shell stands between the settings and the program, to do this. */
+const HOME = /(?<=^|^--[\w-]+=)~(?=$|[\\/])|\$\{userHome\}/g;
 
 export function fold(key: string): string {
   return key.toLowerCase().replace(/[\s_-]/g, '');
@@ -76,7 +90,10 @@ export function parseServer(entry: unknown, env: NodeJS.ProcessEnv): ServerSetti
   const fields = knownFields(entry);
   if (switchOf(fields, 'disabled') === true || switchOf(fields, 'enabled') === false) return undefined;
   if ('command' in fields === 'url' in fields) throw new UserError('it needs either a "command" or a "url"');
-  if (typeof fields.type === 'string') fields.type = fold(fields.type).replace('streamable', '');
+  if (typeof fields.type === 'string') fields.type = TYPES.get(fold(fields.type)) ?? fold(fields.type);
+  if (Array.isArray(fields.command))
+    [fields.command, fields.args] = [fields.command[0], fields.command.slice(1).concat(fields.args ?? [])];
+  if ([fields.includeTools].flat().includes('*')) fields.includeTools = undefined;
   const parsed = ('url' in fields ? remoteSchema : stdioSchema).safeParse(expand(fields, env));
   if (parsed.success) return parsed.data.type === 'stdio' ? parsed.data : withLoginAsHeader(parsed.data);
   const [issue] = parsed.error.issues;
@@ -127,10 +144,13 @@ function expand(value: unknown, env: NodeJS.ProcessEnv, depth = 0): unknown {
 }
 
 function fillVariables(value: string, env: NodeJS.ProcessEnv): string {
-  return value.replace(/\$\{(?:env:)?([\w:-]+?)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
-    const own = Object.hasOwn(env, name) ? env[name] : undefined;
-    const filled = own || (fallback ?? own);
-    if (filled === undefined) throw new UserError(`the environment variable ${name} is not set`);
-    return filled;
-  });
+  const home = env.HOME ?? homedir();
+  return value
+    .replace(HOME, () => home)
+    .replace(VARIABLE, (_, name: string, fallback?: string) => {
+      const own = Object.hasOwn(env, name) ? env[name] : undefined;
+      const filled = own || (fallback ?? own);
+      if (filled === undefined) throw new UserError(`the environment variable ${name} is not set`);
+      return filled;
+    });
 }

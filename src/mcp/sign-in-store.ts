@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
+import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client';
 import { attempt } from '../core/errors.js';
 import { replaceFile } from '../storage/replace-file.js';
 
 export interface SignIn {
-  client?: OAuthClientInformationMixed;
-  tokens?: OAuthTokens;
+  client?: StoredOAuthClientInformation;
+  tokens?: StoredOAuthTokens;
   /** The scopes that the server asked for when it refused a call. The next sign-in requests them too. */
   missingScope?: string;
 }

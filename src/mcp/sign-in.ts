@@ -3,13 +3,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { auth } from '@modelcontextprotocol/sdk/client/auth.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { auth } from '@modelcontextprotocol/client';
 import { UserError } from '../core/errors.js';
 import { isLoopback } from '../core/hosts.js';
-import { closeClient, explain, openClient } from './client.js';
+import { closeClient, explain, openClient, type Route } from './client.js';
 import { listOffer } from './offer.js';
-import { remoteTransports } from './remote.js';
+import { remoteRoutes } from './remote.js';
 import type { RemoteSettings } from './settings.js';
 import { fileStore, memoryStore } from './sign-in-store.js';
 
@@ -30,21 +29,21 @@ export async function signIn(settings: RemoteSettings, { signIns, visit, signal 
   const callback = await listenForCode(settings.oauth.callbackPort);
   try {
     let page: URL | undefined;
-    const { transports, authProvider } = remoteTransports(settings, draft, {
+    const { routes, authProvider } = remoteRoutes(settings, draft, {
       ...callback,
       visit: (url) => {
         page = url;
       },
     });
     // Only the server's refusal tells where to sign in, and some let a client as far as the list of tools.
-    await probe(transports, settings, signal).catch((error) => {
+    await probe(routes, settings, signal).catch((error) => {
       if (!page) throw error;
     });
     const { missingScope } = stored.read();
     if (!page && missingScope) await auth(authProvider, { serverUrl: settings.url });
     if (page) {
       visit(signInPage(page, [settings.oauth.scope, missingScope]));
-      await auth(authProvider, { serverUrl: settings.url, authorizationCode: await callback.code(signal) });
+      await auth(authProvider, { serverUrl: settings.url, ...(await callback.code(signal)) });
     }
     const { client, tokens } = draft.read();
     if (tokens) stored.update({ client, tokens });
@@ -57,8 +56,8 @@ export async function signIn(settings: RemoteSettings, { signIns, visit, signal 
   }
 }
 
-async function probe(transports: Transport[], settings: RemoteSettings, signal: AbortSignal): Promise<void> {
-  const client = await openClient(transports, signal);
+async function probe(routes: Route[], settings: RemoteSettings, signal: AbortSignal): Promise<void> {
+  const client = await openClient(routes, signal);
   await listOffer(client, settings).finally(() => closeClient(client));
 }
 
@@ -89,12 +88,12 @@ async function listenForCode(port = 0) {
   return {
     state,
     redirectUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/callback`,
-    async code(signal: AbortSignal): Promise<string> {
+    async code(signal: AbortSignal): Promise<{ authorizationCode: string; iss?: string }> {
       const query = await Promise.race([answered, delay(WAIT_MINUTES * 60_000, undefined, { signal, ref: false })]);
       if (!query) throw new UserError(`the browser did not come back within ${WAIT_MINUTES} minutes`);
       const code = query.get('code');
       if (!code) throw new UserError(query.get('error_description') ?? query.get('error') ?? 'no code came back');
-      return code;
+      return { authorizationCode: code, iss: query.get('iss') ?? undefined };
     },
     close: () => server.close().closeAllConnections(),
   };

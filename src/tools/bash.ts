@@ -15,6 +15,10 @@ const START_MS = 2000;
 const MAX_SHOWN_CHARS = 30_000;
 const WAITS = /\bsleep \d/;
 const ENDS_IN_BACKGROUND = /(?<![&\\]|\s#.*)&$/;
+/** A line whose last command only sets up its own shell. */
+const SETS_UP =
+  /(?:^|&&|[;\n])\s*(?:cd|pushd|source|\.|export|unset|alias|(?:conda|mamba) activate|nvm use)(?: [^;&|\n]*)?;?$/;
+const NEW_SHELL = '[That does not last: each command gets a new shell in the project root. Join them with &&.]';
 /** A program that dies by a signal often prints nothing. */
 const CRASHES: Record<number, string> = { 134: ', aborted', 137: ', killed', 139: ', segmentation fault' };
 
@@ -61,8 +65,9 @@ export async function runLine(context: ShellContext, line: string, options: Wait
   const { output, command, ...ending } = await context.shell.run(watch?.line ?? line, { ...options, progress });
   const job = command.isAlive ? context.jobs.add(line, command, false) : undefined;
   const tests = watch?.result(output, ending.exitCode);
+  const reminder = ending.exitCode === 0 && SETS_UP.test(line.trim().slice(-500)) ? NEW_SHELL : undefined;
   return {
-    ...report(strip(output), { ...ending, tests }, options, job),
+    ...report(strip(output), { ...ending, tests }, options, job ?? reminder),
     polled: context.jobs.areRunning && WAITS.test(line),
   };
 }
@@ -82,7 +87,7 @@ function report(
   output: string,
   ending: Ending & { tests?: TestRun },
   { timeoutMs = 0 }: WaitOptions,
-  job?: string,
+  note?: string,
 ): ToolOutput {
   const { how, exitCode, tests } = ending;
   const status = how !== 'exited' ? how.replace('-', ' ') : exitCode === null ? 'killed' : `exit ${exitCode}`;
@@ -93,6 +98,6 @@ function report(
   const crash = CRASHES[exitCode ?? 0] ?? '';
   const advice =
     how === 'timed-out' ? ` after ${timeoutMs / 1000} s. Give a longer timeout, or end a server's command with &` : '';
-  const text = [output.trimEnd(), `[${summary}${crash}${advice}]`, job].filter(Boolean).join('\n');
+  const text = [output.trimEnd(), `[${summary}${crash}${advice}]`, note].filter(Boolean).join('\n');
   return { text, summary, exitCode, tests };
 }

@@ -5,6 +5,7 @@ import { count } from '../core/text.js';
 import type { PreparedCall } from '../core/tool.js';
 import { isBinary, readBytes, readText, writeBytes } from '../workspace/files.js';
 import type { Place } from '../workspace/jail.js';
+import { withTwins } from '../workspace/twins.js';
 import type { FileContext } from './context.js';
 import { diffOf } from './diff.js';
 
@@ -37,7 +38,8 @@ export function noChange({ realPath }: Place, text: string, repairs?: string[]):
 
 export async function prepareChange(context: FileContext, change: PendingWrite): Promise<PreparedCall> {
   const { place, before, after, edit, note, repairs } = change;
-  if (before && !isUtf8(before)) refuseLoss(change, before);
+  if (!before) refuseTwin(context, place);
+  else if (!isUtf8(before)) refuseLoss(change, before);
   const { diff, added, removed } = await diffOf(place.path, before, after);
   return {
     effect: { kind: 'write', ...place, creates: !before, diff, content: { before, after, whole: edit === undefined } },
@@ -50,6 +52,15 @@ export async function prepareChange(context: FileContext, change: PendingWrite):
       return { text: note ? `${text}\n${note}` : text, summary, repairs };
     },
   };
+}
+
+/** On macOS and Windows the two would be one, so a repository with both cannot be checked out there. */
+function refuseTwin({ jail }: FileContext, { path, realPath }: Place): void {
+  const twin = withTwins(realPath, (name) => name.toLowerCase());
+  if (twin !== realPath)
+    throw new UserError(
+      `${path} differs only in letter case from what is there. Write ${jail.placeOf(twin).path}, or rename that with mv.`,
+    );
 }
 
 function refuseLoss({ place, after, edit }: PendingWrite, before: Buffer): void {

@@ -5,6 +5,7 @@ import { UserError } from '../core/errors.js';
 import { isWithin } from '../core/paths.js';
 import { oneLine } from '../core/text.js';
 import { realPath as followLinks } from './disk.js';
+import { asSeen, withTwins } from './twins.js';
 
 /** A file or folder that the tools may use. It need not exist. */
 export interface Place {
@@ -47,7 +48,7 @@ export class Jail {
       throw new UserError(`"${oneLine(name, 60)}" is not a path.`);
     }
     const literal = resolve(this.project, name);
-    return followLinks(existsSync(literal) ? literal : resolve(this.project, asMeant(name)));
+    return followLinks(existsSync(literal) ? literal : withTwins(resolve(this.project, asMeant(name)), asSeen));
   }
 }
 

@@ -5,6 +5,7 @@ import { foldersDownTo, repositoryOf } from '../core/repository.js';
 import { shellWord } from '../core/text.js';
 import { listFiles } from './list-files.js';
 import { readInside } from './read-inside.js';
+import { onceFlags } from './watchers.js';
 
 /** A folder of the project in which tests might be run. */
 interface ProjectFolder {
@@ -27,12 +28,15 @@ const PACKAGE_MANIFEST = /^[^/]+\/(package\.json|pyproject\.toml|setup\.py|pytes
 const PYTHON_ROOTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'tox.ini', 'requirements.txt'];
 const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
 const NODE_TEST = /(^|[/._-])test(\/[^/]+|-[^/]+)?\.[cm]?js$/;
+const RUNS_SCRIPT = /\b(?:npm|pnpm|yarn|bun) (?:run )?([\w:.-]+)/g;
 const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 
 const when = (file: string, command: string) => (folder: ProjectFolder) => (folder.has(file) ? command : undefined);
 
 const ECOSYSTEMS: Ecosystem[] = [
   { sources: /\.([cm]?[jt]sx?|vue|svelte)$/, command: nodeCommand },
+  // What the project declares comes before a guess from its language.
+  { sources: /\.([cm]?js|rs|go|py|java|kt|exs?|rb|swift|c|cc|cpp|h|hpp)$/, command: makeTarget('test') },
   { sources: /\.[cm]?js$/, command: nodeRunnerCommand },
   { sources: /\.rs$/, command: when('Cargo.toml', 'cargo test') },
   { sources: /\.go$/, command: when('go.mod', 'go test ./...') },
@@ -45,7 +49,7 @@ const ECOSYSTEMS: Ecosystem[] = [
   { sources: /\.exs?$/, command: when('mix.exs', 'mix test') },
   { sources: /\.rb$/, command: when('.rspec', 'bundle exec rspec') },
   { sources: /\.swift$/, command: when('Package.swift', 'swift test') },
-  { sources: /\.(c|cc|cpp|h|hpp)$/, command: makeCommand },
+  { sources: /\.(c|cc|cpp|h|hpp)$/, command: makeTarget('check') },
 ];
 
 /**
@@ -103,20 +107,24 @@ function folderAt(project: string, path: string): ProjectFolder {
 }
 
 async function nodeCommand(folder: ProjectFolder): Promise<string | undefined> {
-  const manifest = parseJson<{ scripts?: { test?: unknown }; packageManager?: unknown }>(
+  const manifest = parseJson<{ scripts?: Record<string, unknown>; packageManager?: unknown }>(
     await folder.read('package.json'),
   );
   const script = manifest?.scripts?.test;
   if (typeof script !== 'string' || !script || script.includes('no test specified')) return undefined;
-  // A watcher never ends.
-  if (/--watch(All)?(\s|$)/.test(script)) return undefined;
+  const whole = script.replace(RUNS_SCRIPT, (call, name: string) => String(manifest?.scripts?.[name] ?? call));
+  const flags = onceFlags(whole);
+  // Flags do not reach a script that another one runs.
+  if (flags === undefined || (flags && whole !== script)) return undefined;
   const above = folder.findUp('../package.json');
   const root = above ? parseJson<typeof manifest>(await folder.read(above)) : undefined;
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest?.packageManager ?? root?.packageManager))?.[1];
   const manager = declared ?? Object.entries(LOCKFILES).find(([file]) => folder.findUp(file))?.[1] ?? 'npm';
   // `bun test` is Bun's own runner, and not the script.
-  const line = manager === 'bun' ? 'bun run test' : `${manager} test`;
-  return /(react-scripts|craco) test/.test(script) ? `CI=true ${line}` : line;
+  const line = [manager, manager === 'bun' && 'run', 'test', flags && manager === 'npm' && '--', flags]
+    .filter(Boolean)
+    .join(' ');
+  return /(react-scripts|craco|react-app-rewired) test/.test(whole) ? `CI=true ${line}` : line;
 }
 
 /** With no manifest, only the root counts, and only tests close to it: deeper ones are likely another project's. */
@@ -158,10 +166,12 @@ function pythonOf(folder: ProjectFolder): string {
   return isWindows ? 'python' : 'python3';
 }
 
-async function makeCommand(folder: ProjectFolder): Promise<string | undefined> {
-  const makefile = await folder.read('Makefile');
-  const target = ['test', 'check'].find((name) => new RegExp(`^${name} *:(?!=)`, 'm').test(makefile));
-  return target && `make ${target}`;
+function makeTarget(target: string): Ecosystem['command'] {
+  const rule = new RegExp(String.raw`^(?:[\w-]+ )*${target}(?: [\w-]+)* *:(?!=).*(?:\n\t.*)*`, 'm');
+  return async (folder) => {
+    const [recipe] = rule.exec(await folder.read(['GNUmakefile', 'makefile'].find(folder.has) ?? 'Makefile')) ?? [];
+    return recipe && onceFlags(recipe) === '' ? `make ${target}` : undefined;
+  };
 }
 
 /** A name that starts with a hyphen must not pass for an option. */

@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { mcpSession, mockServer } from './support.js';
 
 const loaded = vi.hoisted(() => vi.fn());
-vi.mock('@modelcontextprotocol/sdk/types.js', (original) => {
+vi.mock('@modelcontextprotocol/client', (original) => {
   loaded();
   return original();
 });

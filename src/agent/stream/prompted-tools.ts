@@ -35,6 +35,7 @@ export async function* readPromptedReply(chunks: AsyncIterable<ReplyChunk>): Asy
   for await (const chunk of chunks) {
     if (chunk.type !== 'text') {
       if (chunk.type === 'end' && streamedTo === undefined && json) yield asCall(json);
+      if (chunk.type === 'was-thinking') json = '';
       yield chunk;
       continue;
     }

@@ -16,8 +16,9 @@ export async function streamReply(
 ): Promise<Reply> {
   const { options, pace } = conversation;
   const waiting = new Waiting(emit, options.model(), { kind: 'reading', ...pace.toRead(conversation.tokens(request)) });
-  const filters = options.extensions.flatMap((extension) => extension.filterText?.(request.tools) ?? []);
-  const reply = { text: '', thinking: '', calls: [] as RawCall[] };
+  const newFilters = () => options.extensions.flatMap((extension) => extension.filterText?.(request.tools) ?? []);
+  let filters = newFilters();
+  let reply = { text: '', thinking: '', calls: [] as RawCall[] };
   try {
     for await (const chunk of chunksOf(conversation, request, signal)) {
       if (chunk.type === 'end') {
@@ -29,6 +30,10 @@ export async function streamReply(
         reply.thinking += chunk.text;
         waiting.heard('thinking');
         emit(chunk);
+      } else if (chunk.type === 'was-thinking') {
+        [reply, filters] = [{ text: '', thinking: reply.text, calls: [] }, newFilters()];
+        emit({ type: 'discard' });
+        if (reply.thinking) emit({ type: 'thinking', text: reply.thinking });
       } else if (chunk.type === 'text') {
         reply.text += chunk.text;
         const text = filters.reduce((shown, filter) => filter(shown), chunk.text);

@@ -2,16 +2,13 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { codeOf, messageOf } from '../../core/errors.js';
 import { ModelError, type ModelErrorKind } from '../../core/model.js';
 import { oneLine } from '../../core/text.js';
-import { serverError } from '../ollama/errors.js';
+import { OVERFLOW, serverError } from '../ollama/errors.js';
 import type { Endpoint } from './endpoint.js';
 
 // The servers agree on no error codes, so their words decide. A parse error quotes the model, so it comes first.
 const KINDS: [ModelErrorKind, RegExp][] = [
   ['bad-call', /failed to parse (input|tool call)|error parsing tool call|tool_use_failed|invalid diff: /i],
-  [
-    'overflow',
-    /context_length_exceeded|maximum (context|model) length|(prompt|input) is too long|exceeds? (the )?context (window|limit)|context (size|length) (has been )?exceeded|context the overflows|greater than the context length|exceeded model token limit|request_too_large/i,
-  ],
+  ['overflow', OVERFLOW],
   [
     'bad-schema',
     /error parsing grammar|failed to (initialize samplers|compile.* grammar)|invalid schema for function|invalid_function_parameters|tools\.\d+\.(\w+\.)?(input_schema|name)|tools\[\d+\]/i,

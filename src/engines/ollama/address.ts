@@ -2,6 +2,9 @@ import type { Config } from '../../config/load.js';
 import { UsageError } from '../../core/errors.js';
 import { hideLogins, type ServerAddress, splitLogin } from '../../core/hosts.js';
 
+/** People paste the address that another client wanted. */
+const API_PATH = /(?<=\/\/.+)\/(v1(\/chat\/completions|\/models)?|api(\/chat|\/generate|\/tags)?)$/;
+
 /** Reads `OLLAMA_HOST` as Ollama itself does: with a scheme, the default port is the scheme's and not 11434. */
 export function ollamaUrl(variable = ''): string {
   const value = variable.replace(/^[\s"']+|[\s"']+$/g, '');
@@ -23,6 +26,13 @@ export function ollamaUrl(variable = ''): string {
 
 /** Setup and `lcode models` work on Ollama whatever the provider is, so `base_url` counts only where it is Ollama's. */
 export function ollamaAddress({ settings, env }: Config): ServerAddress {
-  const url = (settings.provider === 'ollama' && settings.base_url) || ollamaUrl(env.OLLAMA_HOST);
-  return splitLogin(url.replace(/\/+$/, ''));
+  const baseUrl = settings.provider === 'ollama' ? settings.base_url : undefined;
+  const { url, authorization } = splitLogin(baseUrl || ollamaUrl(env.OLLAMA_HOST));
+  // A key goes only to an address that the user has named, and lcode's own only to `base_url`.
+  const key = ((baseUrl && env.LCODE_API_KEY) || ((baseUrl || env.OLLAMA_HOST) && env.OLLAMA_API_KEY) || '').trim();
+  if (!/^[ -~]*$/.test(key)) throw new UsageError('The key for Ollama holds characters that no key has. Set it again.');
+  return {
+    url: url.replace(/\/+$/, '').replace(API_PATH, ''),
+    authorization: authorization ?? (key ? `Bearer ${key}` : undefined),
+  };
 }

@@ -6,13 +6,13 @@ import { replyLimit } from '../defaults.js';
 import { apiModel } from '../http/api-model.js';
 import type { ServedModel } from '../http/served-model.js';
 import { sdkOptions, transport } from '../http/transport.js';
-import { withErrorLines } from './error-lines.js';
 import { readReply } from './reply.js';
+import { withSkippedLines } from './skipped-lines.js';
 import { type ReasoningForm, toWire } from './wire.js';
 
 export function openAiModel(served: ServedModel): Model {
   const { endpoint, name, kind, sampling } = served;
-  const client = new OpenAI({ ...sdkOptions(withErrorLines(transport(endpoint))), baseURL: endpoint.url });
+  const client = new OpenAI({ ...sdkOptions(withSkippedLines(transport(endpoint))), baseURL: endpoint.url });
   const isSelfHosted = kind !== undefined || endpoint.url.startsWith('http:');
   // MLX stops after 512 tokens unless told, whereas vLLM and hosted services refuse a limit that might not fit.
   const defaultLimit = isSelfHosted && kind !== 'vllm' ? replyLimit(served) : undefined;

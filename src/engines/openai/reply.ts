@@ -14,8 +14,15 @@ interface Detail {
   summary?: string;
 }
 
+interface Part {
+  type?: string;
+  text?: string;
+  thinking?: string | Part[];
+  summary?: Part[];
+}
+
 interface Delta {
-  content?: string | null;
+  content?: string | Part[] | null;
   refusal?: string | null;
   reasoning?: string | null;
   reasoning_content?: string | null;
@@ -26,6 +33,8 @@ interface Delta {
 export interface StreamChunk {
   choices?: { delta?: Delta | null; finish_reason?: string | null; usage?: OpenAiUsage | null }[] | null;
   usage?: OpenAiUsage | null;
+  /** Stands for `[DONE]`. Some servers give no finish reason before it. */
+  done?: boolean;
   /** llama.cpp's. */
   timings?: { prompt_ms?: number; predicted_ms?: number };
   prompt_progress?: { total: number; cache: number; processed: number };
@@ -37,7 +46,7 @@ export async function* readReply(stream: AsyncIterable<StreamChunk>): AsyncGener
   const usage: Usage = { inputTokens: 0, outputTokens: 0, readMs: 0, writeMs: 0 };
   const state: ReasoningState = {};
   let finish: string | undefined;
-  for await (const { choices, timings, usage: reported, prompt_progress: read } of stream) {
+  for await (const { choices, done, timings, usage: reported, prompt_progress: read } of stream) {
     if (read) yield { type: 'progress', total: read.total, cached: read.cache, done: read.processed };
     const choice = choices?.[0];
     const counts = reported ?? choice?.usage;
@@ -45,11 +54,11 @@ export async function* readReply(stream: AsyncIterable<StreamChunk>): AsyncGener
     usage.outputTokens = counts?.completion_tokens || usage.outputTokens;
     usage.readMs = timings?.prompt_ms || usage.readMs;
     usage.writeMs = timings?.predicted_ms || usage.writeMs;
-    finish = choice?.finish_reason || finish;
+    finish = choice?.finish_reason || finish || (done ? 'stop' : undefined);
     const delta = choice?.delta ?? {};
     yield* readReasoning(delta, state);
     const text = delta.content || delta.refusal;
-    if (typeof text === 'string' && text) yield { type: 'text', text };
+    yield* readContent(text, 'text');
     for (const fragment of delta.tool_calls ?? []) if (assembler.add(fragment)) yield { type: 'call-started' };
   }
   if (!finish || ['error', 'abort', 'insufficient_system_resource'].includes(finish)) return;
@@ -57,6 +66,16 @@ export async function* readReply(stream: AsyncIterable<StreamChunk>): AsyncGener
   for (const call of assembler.calls()) yield { type: 'call', call };
   const providerState = Object.keys(state).length ? state : undefined;
   yield { type: 'end', reason: /^(model_)?length$/.test(finish) ? 'length' : 'stop', usage, providerState };
+}
+
+/** Mistral and some gateways send a list of parts, with the reasoning among them. */
+function* readContent(content: Delta['content'], type: 'text' | 'thinking'): Generator<ReplyChunk> {
+  if (content && typeof content === 'string') yield { type, text: content };
+  for (const part of Array.isArray(content) ? content : [])
+    yield* readContent(
+      part.text ?? part.thinking ?? part.summary,
+      /think|reason/.test(part.type ?? '') ? 'thinking' : type,
+    );
 }
 
 function* readReasoning(delta: Delta, state: ReasoningState): Generator<ReplyChunk> {

@@ -1,6 +1,7 @@
 // Arguments from other agents' tools that mean something, and so must be translated rather than dropped.
 import type { Fields } from '../../core/fields.js';
 import { shellWord } from '../../core/text.js';
+import { withoutEntities } from './entities.js';
 import { bareName, squash } from './tool-names.js';
 
 const EDITOR_COMMANDS = new Map(Object.entries({ view: 'read_file', create: 'write_file', str_replace: 'edit_file' }));
@@ -61,9 +62,10 @@ function forGrep(args: Fields): Fields | string {
 
 function forBash(args: Fields): Fields {
   const folder = args.cwd ?? args.workdir ?? args.working_directory ?? args.directory ?? args.dir_path;
-  const command = Array.isArray(args.command) ? lineOf(args.command.map(textOf)) : args.command;
+  const line = Array.isArray(args.command) ? lineOf(args.command.map(textOf)) : args.command;
   const timeout = args.timeout ?? (Math.ceil(Number(textOf(args.timeout_ms)) / 1000) || undefined);
-  if (typeof command !== 'string') return args;
+  if (typeof line !== 'string') return args;
+  const command = withoutEntities(line);
   const isElsewhere = typeof folder === 'string' && !['', '.', './'].includes(folder);
   // With a plain `&&`, the later parts of a list would still run here if the folder were missing.
   const body = /[;\n|&]/.test(command.replaceAll('&&', '')) ? `{ ${command}\n}` : command;

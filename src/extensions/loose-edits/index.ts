@@ -29,6 +29,10 @@ export function looseEdits({ workspace }: ExtensionContext): Extension {
 function looseMatcher({ jail, seen }: FileContext): Matcher {
   return async ({ place, bytes, source }, edit, id) => {
     let { splices, ignored, alternatives = [] } = findMatches(source.text, edit);
+    if (splices.length === 0 && /[\x80-\xff]/.test(source.text + edit.old)) {
+      splices = (await import('./look-alikes.js')).lookAlikeMatches(source.text, edit);
+      if (splices.length > 0) ignored = 'special spaces, quotes or dashes';
+    }
     // Where the indentation of the new text has several readings, the literal one yields only to one that alone parses.
     const parses = async (some: Splice[]) => !(await findSyntaxFault(jail.project, place.path, source.spliced(some)));
     for (const splice of alternatives.length > 0 && !(await parses(splices)) ? alternatives : []) {

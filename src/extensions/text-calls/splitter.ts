@@ -3,7 +3,7 @@ import type { RawCall } from '../../core/model.js';
 import { Cursor } from '../aliases/cursor.js';
 import { MarkdownPlace } from './markdown-place.js';
 import type { Reading, Syntax } from './syntax.js';
-import { gemma, harmony, mistral } from './syntaxes/control-tokens.js';
+import { gemma, harmony, kimi, lfm, mistral } from './syntaxes/control-tokens.js';
 import { fenced } from './syntaxes/fenced.js';
 import { json } from './syntaxes/json.js';
 import { named } from './syntaxes/named.js';
@@ -12,7 +12,7 @@ import { tagged } from './syntaxes/tagged.js';
 import { inventedResult, wrappers } from './syntaxes/wrappers.js';
 import { invoke, qwenXml } from './syntaxes/xml.js';
 
-const UNFENCED = [tagged, qwenXml, invoke, gemma, mistral, harmony, wrappers, json, pythonList, named];
+const UNFENCED = [tagged, qwenXml, invoke, gemma, mistral, harmony, kimi, lfm, wrappers, json, pythonList, named];
 const SYNTAXES = [inventedResult, ...UNFENCED, fenced((cursor, tools) => readAny(UNFENCED, cursor, tools).reading)];
 const MID_LINE = SYNTAXES.filter((syntax) => !syntax.startsLine);
 /** No call starts inside a word or with white space. */

@@ -43,7 +43,7 @@ export class Screen {
       interactive: true,
       exitOnCtrlC: false,
       maxFps: 0,
-      kittyKeyboard: { mode: 'auto' },
+      kittyKeyboard: { mode: 'auto', flags: ['disambiguateEscapeCodes', 'reportAlternateKeys'] },
       onRender: () => {
         this.#drawn = this.#frame;
       },

@@ -1,5 +1,6 @@
-import { readLiteral } from '../../aliases/literal.js';
+import { readItems, readLiteral } from '../../aliases/literal.js';
 import { callOf, type Syntax, TOOL_NAME } from '../syntax.js';
+import { readKeywordCall } from './python.js';
 import { readJsonCalls } from './tagged.js';
 
 // <|tool_call>call:read_file{path:<|"|>a.txt<|"|>}<tool_call|>: Gemma 4, and FunctionGemma with other tokens.
@@ -49,5 +50,30 @@ export const harmony: Syntax = {
     const name = cursor.run(TOOL_NAME);
     while (cursor.next(...HEADER_WORDS));
     return callOf(name, cursor.sees('{') && readLiteral(cursor));
+  },
+};
+
+// <|tool_call_begin|>functions.read_file:0<|tool_call_argument_begin|>{"path": "a.txt"}<|tool_call_end|>: Kimi.
+
+export const kimi: Syntax = {
+  marked: true,
+  read(cursor) {
+    if (!cursor.eat('<|tool_call_begin|>')) return undefined;
+    const name = cursor.skipSpace().run(TOOL_NAME).replace(/:\d+$/, '');
+    return cursor.next('<|tool_call_argument_begin|>') ? callOf(name, readLiteral(cursor)) : 'broken';
+  },
+};
+
+// <|tool_call_start|>[read_file(path="a.txt")]<|tool_call_end|>: LFM2, which can be told to write JSON there.
+
+export const lfm: Syntax = {
+  marked: true,
+  read(cursor) {
+    if (!cursor.eat('<|tool_call_start|>')) return undefined;
+    if (cursor.skipSpace().sees('{', '[{')) return readJsonCalls(cursor);
+    const readCall = () => readKeywordCall(cursor, cursor.skipSpace().run(TOOL_NAME));
+    if (cursor.eat('[')) return readItems(cursor, ']', readCall) ?? 'broken';
+    const call = readCall();
+    return call ? [call] : 'broken';
   },
 };

@@ -6,7 +6,7 @@ import { readLiteral, skipStrayBrackets } from '../../aliases/literal.js';
 import { type Reading, type Syntax, TOOL_NAME } from '../syntax.js';
 import { callsIn } from './json.js';
 import { readAfterName } from './named.js';
-import { qwenXml, readGlm } from './xml.js';
+import { invoke, qwenXml, readGlm } from './xml.js';
 
 export const tagged: Syntax = {
   marked: true,
@@ -25,7 +25,7 @@ export const tagged: Syntax = {
 function readInside(cursor: Cursor, tools: readonly ToolSchema[]): Reading {
   if (cursor.done) return 'broken';
   if (cursor.sees('{', '[')) return readJsonCalls(cursor);
-  if (cursor.sees('<')) return qwenXml.read(cursor, tools) ?? 'broken';
+  if (cursor.sees('<')) return qwenXml.read(cursor, tools) ?? invoke.read(cursor, tools) ?? 'broken';
   const word = cursor.run(TOOL_NAME);
   if (!word) return undefined;
   if (cursor.skipSpace().sees('{', '(')) {

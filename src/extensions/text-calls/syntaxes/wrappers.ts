@@ -10,6 +10,7 @@ const ELEMENTS = [
 const TOKENS = [
   ...ELEMENTS.flatMap((name) => [`<${name}>`, `</${name}>`]),
   ...['</tool_call>', '</function>', '<|tool_response>', '<|call|>', '<|end|>', '<|eom_id|>', '<|im_end|>'],
+  ...['<|tool_calls_section_begin|>', '<|tool_calls_section_end|>', '<|tool_call_end|>'],
 ];
 
 export const wrappers: Syntax = {

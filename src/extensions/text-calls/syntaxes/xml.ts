@@ -45,28 +45,30 @@ export const qwenXml: Syntax = {
 };
 
 // <｜DSML｜invoke name="read_file"><｜DSML｜parameter name="path" string="true">a.txt</｜DSML｜parameter></｜DSML｜invoke>:
-// DeepSeek. MiniMax writes the same elements with no prefix.
+// DeepSeek. MiniMax writes the same elements with no prefix, and MiniCPM calls them function and param.
 
 export const INVOKE_PREFIXES = ['｜DSML｜', '｜｜DSML｜｜', '|DSML|', '||DSML||', ''];
-const OPENERS = INVOKE_PREFIXES.map((prefix) => `<${prefix}invoke name="`);
+const ELEMENTS = [...INVOKE_PREFIXES.map((prefix) => [`${prefix}invoke`, `${prefix}parameter`]), ['function', 'param']];
+const OPENERS = ELEMENTS.map(([outer]) => `<${outer} name="`);
+const CDATA = /^<!\[CDATA\[(.*)\]\]>$/s;
 
 export const invoke: Syntax = {
   marked: true,
   read(cursor) {
     const opener = cursor.eat(...OPENERS);
     if (!opener) return undefined;
-    const prefix = INVOKE_PREFIXES[OPENERS.indexOf(opener)];
-    const parameter = `<${prefix}parameter name="`;
-    const closer = `</${prefix}invoke>`;
+    const [outer, inner] = ELEMENTS[OPENERS.indexOf(opener)] ?? [];
+    const parameter = `<${inner} name="`;
+    const closer = `</${outer}>`;
     const name = cursor.run(TOOL_NAME);
     if (!cursor.eat('">')) return 'broken';
     const entries: [string, unknown][] = [];
     while (cursor.next(parameter)) {
       const key = cursor.run(/[^"<>]*/y);
       const tagEnd = cursor.eat('">', '" string="true">', '" string="false">');
-      const text = tagEnd && readElementText(cursor, `</${prefix}parameter>`, [parameter, closer]);
+      const text = tagEnd && readElementText(cursor, `</${inner}>`, [parameter, closer]);
       if (text === undefined || text.includes(parameter)) return 'broken';
-      entries.push([key, tagEnd?.includes('false') ? (parseLiteral(text) ?? text) : text]);
+      entries.push([key, tagEnd?.includes('false') ? (parseLiteral(text) ?? text) : text.replace(CDATA, '$1')]);
     }
     return cursor.eat(closer) ? callOf(name, Object.fromEntries(entries)) : 'broken';
   },

@@ -1,7 +1,7 @@
 import type { Fetch } from '../http/transport.js';
 
-/** Older llama.cpp reports a failure in an `error:` field, which readers of event streams skip. This makes it data. */
-export function withErrorLines(fetch: Fetch): Fetch {
+/** Makes data of two lines that the SDK would skip: older llama.cpp's `error:`, and the `[DONE]` of a whole reply. */
+export function withSkippedLines(fetch: Fetch): Fetch {
   return async (url, init) => {
     const { body } = await fetch(url, init);
     let pending = '';
@@ -21,5 +21,7 @@ export function withErrorLines(fetch: Fetch): Fetch {
 }
 
 function asData(lines: string): string {
-  return lines.replace(/(^|\n)error: ?(\{[^\r\n]*)/g, '$1data: {"error":$2}');
+  return lines
+    .replace(/(^|\n)error: ?(\{[^\r\n]*)/g, '$1data: {"error":$2}')
+    .replace(/(^|\n)data: ?\[DONE\]/, '$1data: {"done":true}\n\ndata: [DONE]');
 }
