@@ -70,8 +70,8 @@ export function adaptLibraries(patches = PATCHES) {
       bundler.onEnd(() => ({
         errors: [...unused].map((filter) => ({ text: `The patch for ${filter} changed no file.` })),
       }));
-      // marked-terminal imports the first for pictures, which it is never given, and ollama the second for old browsers.
-      bundler.onResolve({ filter: /^(terminal-image|whatwg-fetch)$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+      // ollama imports this for old browsers.
+      bundler.onResolve({ filter: /^whatwg-fetch$/ }, ({ path }) => ({ path, namespace: 'empty' }));
       bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
       bundler.onResolve({ filter: /^execa$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'lazy' }));
       bundler.onLoad({ filter: /./, namespace: 'lazy' }, () => ({ contents: LAZY_EXECA, resolveDir: '.' }));

@@ -19,7 +19,7 @@ const ACTIVATE = new RegExp(`^(source|\\.) ${VENV}activate$`);
 /** For these, any further argument could name another task. */
 const WITHOUT_ARGUMENTS = /^(make( -s)? (test|check)|(mvn|\.\/mvnw|gradle|\.\/gradlew)( -q)? test)$/;
 const CHECKS_WITHOUT_ARGUMENTS =
-  /^((npm|pnpm|yarn|bun) run|pnpm|yarn|make( -s)?) (build|lint|typecheck|type-check)$|^go (version|env)$|^(cargo|rustc|node|npm|python3?) --version$|^(mvn|\.\/mvnw)( -q)? compile$/;
+  /^((npm|pnpm|yarn|bun) run|pnpm|yarn|make( -s)?) (build|lint|typecheck|type-check)$|^go (version|env)$|^(cargo|rustc) --version$|^(mvn|\.\/mvnw)( -q)? compile$/;
 const NODE_PROGRAM = String.raw`(?:npx |(?:\./)?node_modules/\.bin/)?`;
 
 const RUNNERS: [start: RegExp, options: string][] = [

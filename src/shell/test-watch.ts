@@ -10,7 +10,8 @@ import { unwrap } from './wrappers.js';
 
 /** Not executable, not found, and ended by a closed pipe or by `timeout`. */
 const UNFINISHED = [124, 126, 127, 141];
-const NO_RUNNER = /No module named '?(?:pytest|unittest)\b|Missing script|no test specified|No rule to make target/;
+const NO_RUNNER =
+  /No module named '?(?:pytest|unittest)\b|Missing script|no test specified|No rule to make target|^make.*\] Error 127$/m;
 const NO_TESTS = /\bno tests ran\b|^Ran 0 tests\b|^[#ℹ] tests 0$|^No test files found/im;
 
 /** Learns the test runners' own exit statuses, which a pipe or an `|| true` would hide. */

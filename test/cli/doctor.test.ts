@@ -26,6 +26,7 @@ test('one line a check', async () => {
     'Window',
     'Placement',
     'Sandbox',
+    'Checkers',
   ];
   expect([
     code,

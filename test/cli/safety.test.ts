@@ -29,7 +29,7 @@ test('no tool, command or attachment sends a secret unasked', async () => {
   expect(JSON.stringify(w.server.requests)).not.toContain('hunter2');
   expect(w.results()).toEqual([
     expect.stringContaining('the allow rule read(.env)'),
-    'a.js:1:KEY',
+    'a.js:1:KEY\n[1 match in 1 file]',
     expect.stringContaining('Needs approval'),
     expect.stringContaining('.env'),
   ]);
@@ -117,7 +117,7 @@ test("a server of lcode's own that dies is started again", async () => {
   w.write({ [`${w.home}/.local/state/lcode/servers/${port}/program`]: program });
   w.env.OLLAMA_HOST = `127.0.0.1:${port}`;
   const { code, stderr } = await w.lcode(['-p', 'Go', '--yolo']);
-  expect([code, stderr.match(/Starting Ollama/g).length]).toEqual([0, 2]);
+  expect([code, stderr.match(/Starting the server/g).length]).toEqual([0, 2]);
 });
 
 test('the time for which lcode was suspended is not held against a command', async () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.js';
 import { userPaths } from '../../src/config/paths.js';
 import { trustProject } from '../../src/config/trust.js';
-import { ollamaUrl } from '../../src/engines/ollama/address.js';
+import { ollamaAddress, ollamaUrl } from '../../src/engines/ollama/address.js';
 import { tempFolder } from '../support/folders.js';
 
 function machine({ user = '', project = '', env = {} }) {
@@ -54,7 +54,7 @@ test('a number in quotes is a number, where one is wanted', () => {
 test.each([
   ['num_batch = "lots"', /config\.toml: num_batch must be a whole number, not "lots"/],
   ['context = "32 gigs"', /context must be a number of tokens/],
-  ['permission_mode = "wild"', /must be one of read-only, ask, auto-edit, yolo/],
+  ['permission_mode = "wild"', /must be one of read-only, plan, ask, auto-edit, yolo/],
   ['deny = ["rm -rf"]', /deny must be read, write, bash/],
   ['modle = "m"', /no setting "modle"/],
   ['\nmodel = m', /config\.toml, line 2/],
@@ -76,4 +76,25 @@ test.each([
   ['ollama.com', 'https://ollama.com'],
 ])('OLLAMA_HOST %j is %s', (variable, url) => {
   expect(ollamaUrl(variable)).toBe(url);
+});
+
+test.each([
+  [
+    { OLLAMA_HOST: 'https://ann:pass@box.test/v1/' },
+    undefined,
+    { url: 'https://box.test', authorization: `Basic ${btoa('ann:pass')}` },
+  ],
+  [
+    { LCODE_API_KEY: 'own' },
+    'http://box.test/ollama/api/chat',
+    { url: 'http://box.test/ollama', authorization: 'Bearer own' },
+  ],
+  [
+    { OLLAMA_HOST: 'http://api', OLLAMA_API_KEY: 'k', LCODE_API_KEY: 'own' },
+    undefined,
+    { url: 'http://api', authorization: 'Bearer k' },
+  ],
+  [{ OLLAMA_API_KEY: 'k', LCODE_API_KEY: 'own' }, undefined, { url: 'http://127.0.0.1:11434' }],
+])("Ollama's address and key from %j and %s", (env, base_url, address) => {
+  expect(ollamaAddress({ env, settings: { provider: 'ollama', base_url } })).toEqual(address);
 });

@@ -162,3 +162,8 @@ describe('switching one aid off changes no other', () => {
     },
   );
 });
+
+test('an answer that only tells of an edit is sent back', async () => {
+  const told = say('The steps:\n- {"name": "edit_file", "arguments": {"path": "a"}}\nNow it works.');
+  expect((await withAids([told, write('a', 'x'), done]).ask()).filesChanged).toEqual(['a']);
+});

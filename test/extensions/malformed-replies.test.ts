@@ -22,9 +22,11 @@ describe('a call written as text', () => {
       yield* text;
       for (let n = 0; ; n++) yield `\nIt said ${n * n}.`;
     }
-    const h = withAids([{ text: endless() }, done]);
+    const h = withAids([done, { text: endless() }, done]);
+    // That shows that its replies do not start inside reasoning.
+    await h.ask();
     expect((await h.ask()).filesChanged).toEqual(['a']);
-    expect(h.requests[1].messages[1].content).toBe('Saving.');
+    expect(h.requests[2].messages[3].content).toBe('Saving.');
   });
 
   test('stays text with the aid off', async () => {
@@ -115,4 +117,10 @@ test('a long table is not taken for repetition', async () => {
     (_, i) => `| row ${i} | unchanged, as in the earlier release of it | yes |`,
   ).join('\n');
   expect(await withAids([say(text)]).ask()).toMatchObject({ text, steps: 1 });
+});
+
+test.each([1, 1000])('a call that was drafted in unopened reasoning never runs (pieces of %i)', async (pieceLength) => {
+  const draft = '<tool_call>{"name": "write_file", "arguments": {"path": "a", "content": "x"}}</tool_call>';
+  const h = withAids([say(`I could send\n${draft}\nBut no, it was a question.\n</think>\nFour.`)], { pieceLength });
+  for (const _ of [1, 2]) expect(await h.ask()).toMatchObject({ text: 'Four.', filesChanged: [] });
 });

@@ -14,6 +14,8 @@ test.each([
   ['a byte-order mark and CRLF', '\ufeff{\r\n"mcpServers": {"a": {"command": "x"}}\r\n}\r\n'],
   ['comments and trailing commas', '{ // mine\n"mcpServers": {"a": {"command": "x",},},}'],
   ["VS Code's key", '{"servers": {"a": {"command": "x"}}, "inputs": []}'],
+  ['no wrapper', '{"a": {"command": "x"}}'],
+  ["opencode's form", '{"mcp": {"a": {"type": "local", "command": ["x"], "environment": {}}}}'],
   ['another spelling', '{"MCP_Servers": {"a": {"Command": "x"}}}'],
 ])('reads a file with %s', (_, text) => {
   expect(parseServer(readServerEntries(fileWith(text)).a, {})).toMatchObject({ type: 'stdio', command: 'x', args: [] });
@@ -22,7 +24,7 @@ test.each([
 test.each([
   ['{\n"mcpServers": {\n"a" 1}}', 'line 3, is not valid JSON'],
   ['[]', 'does not hold an object'],
-  ['{"a": {"command": "x"}}', 'has no "mcpServers" object'],
+  ['{"a": {"b": "x"}}', 'has no "mcpServers" object'],
   [Buffer.from('{"\xe9": 1}', 'latin1'), 'UTF-8'],
 ])('refuses %j', (text, message) => {
   expect(() => readServerEntries(fileWith(text))).toThrow(message);
@@ -88,4 +90,16 @@ test("a new file is for the user's eyes alone", async () => {
 
 test.each([...readCatalog('data/mcp-catalog.toml')])('the catalog entry %s is valid', (_, { server }) => {
   expect(parseServer(server, { HOME: '/home', BRAVE_API_KEY: 'k', GITHUB_TOKEN: 't' })).toBeDefined();
+});
+
+test("takes ~ for the home folder, and other clients' lists of tools", () => {
+  const entry = { command: ['~/bin/x', '--root=~/notes', 'a~/b', '{env:KEY}'], tools: ['*'] };
+  const { command, args, includeTools } = parseServer(entry, { HOME: '/home/a', KEY: 'k' });
+  expect([command, args, includeTools]).toEqual(['/home/a/bin/x', ['--root=/home/a/notes', 'a~/b', 'k'], undefined]);
+});
+
+test('an entry is added to a file with no wrapper in that form', () => {
+  const path = fileWith('{"a": {"command": "x"}}');
+  writeServerEntry(path, 'b', { command: 'y' });
+  expect(Object.keys(JSON.parse(readFileSync(path, 'utf8')))).toEqual(['a', 'b']);
 });

@@ -84,10 +84,10 @@ describe('answers', () => {
     ['echo x >> a', 'exactly `echo x >> a`', ['echo x >> a'], ['echo x > a']],
     ['echo $A', 'exactly `echo $A`', ['echo $A'], ['echo $B']],
     [
-      'npm run build',
-      '`npm run build` with any arguments',
-      ['cd src && npm run build -- --fast'],
-      ['npm run deploy', 'npm run build --prefix=..', 'npm run build --script-shell x', 'npm run build; touch a'],
+      'npm run docs',
+      '`npm run docs` with any arguments',
+      ['cd src && npm run docs -- --fast'],
+      ['npm run deploy', 'npm run docs --prefix=..', 'npm run docs --script-shell x', 'npm run docs; touch a'],
     ],
   ])('"always" for %s says what it covers, and covers no more', async (command, covers, covered, others) => {
     const scene = createScene({ answers: [always] });
@@ -158,7 +158,7 @@ describe('test runs', () => {
       npm test > out.txt
       npm test --script-shell=./x
       npm test -- --require ./x
-      npm run build
+      npm run deploy
       npx vitest run
       NODE_OPTIONS=--require=./x npm test
       node --test --import ./x
@@ -266,4 +266,42 @@ describe('the web and MCP', () => {
   test('web = "off" denies', async () => {
     expect(await createScene({ mode: 'yolo', web: 'off' }).verdict(page('example.com'))).toBe('denied');
   });
+});
+
+test('a saved "always" holds in later sessions, until it is revoked', async () => {
+  const scene = createScene({ answers: [{ choice: 'save' }, always] });
+  for (const command of ['touch a', 'mkdir b']) await scene.verdict(command);
+  const later = scene.open();
+  expect([await later.allowsUnasked(shell('touch a')), await later.allowsUnasked(shell('mkdir b'))]).toEqual([
+    true,
+    false,
+  ]);
+  later.revokeGrants();
+  expect(await scene.open().allowsUnasked(shell('touch a'))).toBe(false);
+});
+
+test('trust covers the builds and checks that write no source', async () => {
+  const checks = [
+    'go build ./...',
+    'go vet ./...',
+    'cargo check',
+    'cargo clippy',
+    'tsc --noEmit',
+    'ruff check .',
+    'npm run lint',
+    'mypy src',
+  ];
+  const writers = [
+    'go fmt ./...',
+    'go generate',
+    'cargo clippy --fix',
+    'ruff check --fix .',
+    'npx eslint --fix .',
+    'npm run lint -- --fix',
+    'go build -o ../x',
+    'npm run deploy',
+  ];
+  expect(await createScene({ trust: true }).allBut('runs', [...checks, 'go version'])).toEqual([]);
+  expect(await createScene({ trust: true }).allBut('asks', writers)).toEqual([]);
+  expect(await createScene().allBut('asks', checks)).toEqual([]);
 });

@@ -65,3 +65,19 @@ test('typing that runs into a question goes on in the draft, and answers nothing
   await repl.press('n', 'Done in');
   expect(repl.screen.replaceAll('\n  ', '')).toContain(`› ${typed}\n`);
 });
+
+test('an approval rings the bell, and an edit that needs none shows its diff', async () => {
+  const failing = call('bash', { command: 'echo first; echo last words; exit 3' });
+  const { repl } = await startRepl({ files, args: ['--auto-edit'], replies: [edit, failing, say('See __init__.py.')] });
+  await repl.send('fix @a.js', 'y yes');
+  expect(repl.raw).toContain('\x07');
+  await repl.press('y', 'Done in');
+  expect(repl.screen).toMatch(/2 \+ let two = 2;.*│ last words.*See __init__\.py\./s);
+});
+
+test('a plan is put up for approval, and becomes a checklist', async () => {
+  const { repl } = await startRepl({ args: ['--plan'], replies: [say('1. Look.\n2. Leap.'), say('Step 1 done.')] });
+  await repl.send('go', 'Carry out this plan?');
+  await repl.press('\r', /☑ 1\. Look\.\n☐ 2\. Leap\./);
+  expect(repl.screen).toMatch(/\bask\b/);
+});

@@ -159,7 +159,7 @@ describe('the terminal is left as it was found', () => {
     await repl.until(`status ${status}\n${settings}`);
     expect(repl.emulator.modes).toMatchObject({ bracketedPasteMode: false, mouseTrackingMode: 'none' });
     expect(repl.raw.lastIndexOf('\x1b[?25h')).toBeGreaterThan(repl.raw.lastIndexOf('\x1b[?25l'));
-    expect(repl.raw.split('\x1b[<u').length).toBe(repl.raw.split('\x1b[>1u').length);
+    expect(repl.raw.split('\x1b[<u').length).toBe(repl.raw.split('\x1b[>5u').length);
     expect(repl.text).not.toContain('Describe a task');
     expect(repl.text.includes('boom')).toBe(ending === 'SIGUSR2');
   });
@@ -193,4 +193,12 @@ test('with NO_COLOR at 40 columns, nothing is coloured and nothing overflows', a
 test('with no terminal it says to use -p', async () => {
   const { code, stderr } = await (await createWorld()).lcode([]);
   expect([code, stderr]).toEqual([2, expect.stringContaining('-p')]);
+});
+
+test('under the kitty protocol, the keypad types and Ctrl works on another alphabet', async () => {
+  const { repl } = await startRepl();
+  await repl.press('черновик', 'черновик');
+  await repl.press('\x1b[1089::99;5u', 'Describe a task');
+  await repl.press('\x1b[57407;129u\x1b[57409;129u\x1b[57399;129u', '8.0');
+  expect(repl.screen).not.toContain('черновик');
 });

@@ -18,7 +18,7 @@ test('it says what it waits for, shows a running command, and closes with what h
   world.write({ go: '' });
   await repl.until('Done in');
   expect(repl.screen).toMatch(
-    /✗ bash echo early.* · exit 3.*\n\nIt failed\.\n\nDone in \S+ · 40 tokens · changed .*made.* · ran 1 command \(1 failed\)/,
+    /✗ bash echo early.* · exit 3.*\n {2}│ early\n\nIt failed\.\n\nDone in \S+ · 40 tokens · changed .*made.* · ran 1 command \(1 failed\)/,
   );
   expect(repl.screen).toMatch(/fake\S* · ▰▱+ \d+% of 32k · 50 tok\/s · yolo · .*project$/);
 });
@@ -106,7 +106,7 @@ test('Ctrl+G edits the draft in $EDITOR, and Shift+Tab cycles the mode', async (
   await repl.press('begun', '› begun');
   await repl.press(ctrl('g'), 'editing>');
   await repl.send('ended', '› begun ended');
-  for (const mode of ['auto-edit', 'yolo', 'ask']) await repl.press(KEYS.shiftTab, ` · ${mode} · `);
+  for (const mode of ['auto-edit', 'yolo', 'plan', 'ask']) await repl.press(KEYS.shiftTab, ` · ${mode} · `);
   expect(repl.count('› begun')).toBe(1);
 });
 

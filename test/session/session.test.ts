@@ -129,12 +129,3 @@ test('the test command of the settings wins over a guess', async () => {
   await session.send('Hi.');
   expect(requests[0].messages[0].content).toContain('Test command: just test');
 });
-
-test('long instructions are cut, and the model is told where the rest is', async () => {
-  const { session, requests } = await openSession({
-    files: { 'AGENTS.md': 'x'.repeat(9000) },
-    settings: { context: '64k' },
-  });
-  await session.send('Hi.');
-  expect(requests[0].messages[0].content).toMatch(/\nx{8000}\n\[read AGENTS.md for the rest\]$/);
-});

@@ -188,3 +188,12 @@ describe('a background job', () => {
     expect(effect.kind).toBe('shell');
   });
 });
+
+it.each([
+  ['cd .', true],
+  ['true && export A=1', true],
+  ['cd . && ls', false],
+  ['cd nowhere', false],
+])('after %j the model is told that the shell does not last: %s', async (command, isTold) => {
+  expect((await openProject().bash(command)).includes('does not last')).toBe(isTold);
+});

@@ -1,11 +1,9 @@
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { describeProject } from '../../src/workspace/describe.js';
+import { describeLayout } from '../../src/workspace/describe.js';
 import { tempFolder } from '../support/folders.js';
 
 const many = (n, name) => Object.fromEntries(Array.from({ length: n }, (_, i) => [name(i), '']));
-const layoutOf = async (files) => (await describeProject(tempFolder(files))).layout;
+const layoutOf = (files) => describeLayout(tempFolder(files));
 
 it('shows all of a small project but what is ignored', async () => {
   const files = { '.gitignore': 'out/', 'out/a': '', 'node_modules/b/c': '', 'src/x/d.ts': '', 'my notes.md': '' };
@@ -33,23 +31,4 @@ it('cuts a crowded top level, folders first', async () => {
   const layout = await layoutOf({ ...many(200, (i) => `${i}.csv`), 'src/a.py': '' });
   expect(layout).toMatch(/^src\/ 0\.csv .* \(and \d+ others\)$/);
   expect(layout.length).toBeLessThan(450);
-});
-
-it.each([
-  [
-    { 'AGENTS.md': '\uFEFFa\n', 'CLAUDE.md': 'c' },
-    { name: 'AGENTS.md', text: 'a' },
-  ],
-  [
-    { 'AGENTS.md': '\n', 'claude.md': 'c' },
-    { name: 'claude.md', text: 'c' },
-  ],
-])('reads the instructions (%#)', async (files, expected) => {
-  expect((await describeProject(tempFolder(files))).instructions).toEqual(expected);
-});
-
-it('reads no instructions through a link out of the project', async () => {
-  const root = tempFolder({ secret: 'private', 'project/a': '' });
-  symlinkSync('../secret', join(root, 'project/AGENTS.md'));
-  expect((await describeProject(join(root, 'project'))).instructions).toBeUndefined();
 });

@@ -19,7 +19,7 @@ it('keeps both ends and the errors between, and the rest can be paged and search
   expect(fitted).toMatch(/^OPENING\n.*\n5002\|FAILED test_total\n.*\nCLOSING$/s);
   const { path, offset } = pagingOf(fitted);
   expect(await p.read(path, { offset: offset - 1, limit: 1 })).toContain(`|${fitted.split('\n')[offset - 2]}\n`);
-  expect(await p.grep('FAILED', { path })).toBe(`${path}:5002:FAILED test_total`);
+  expect(await p.grep('FAILED', { path })).toContain(`${path}:5002:FAILED test_total`);
   expect(readdirSync(p.project)).toEqual([]);
 });
 

@@ -7,6 +7,8 @@ const ANNOUNCES =
 const CONDITIONAL = /\b(?:if|once|when|until|after|unless|approv\w+|confirm\w*|go-ahead|plan)\b/i;
 const CLAIMS =
   /\bI(?: have|['’]ve)? (?:now |just |also |successfully )?(?:created|updated|changed|fixed|added|written|wrote|edited|renamed|removed|deleted|modified|replaced)\b/i;
+/** A call that the model only wrote about, outside a code block or span. */
+const TELLS_OF_WRITE = /^[^`]*\{"name": ?"(?:edit|write)_file", ?"arguments":/;
 /** Anything longer, or a list of steps, is a plan or an explanation, whatever its last sentence. */
 const MAX_ANNOUNCEMENT_CHARS = 300;
 const LIST_ITEM = /^\s*(?:[-*]|\d+[.)]) /m;
@@ -22,7 +24,8 @@ const NUDGES = [
     times: 1,
     text: 'No file has changed. If the user asked for a change, make it with a tool. If not, stop here.',
     applies: (answer: string, run: Run) =>
-      !hasActed(run) && (CLAIMS.test(answer) || (answer.includes('```') && triedToWrite(run))),
+      !hasActed(run) &&
+      (CLAIMS.test(answer) || TELLS_OF_WRITE.test(answer) || (answer.includes('```') && triedToWrite(run))),
   },
 ];
 

@@ -32,7 +32,7 @@ type Candidate = Pick<PromptFile, 'name' | 'path' | 'isSkill' | 'root'>;
 export async function findPromptFiles(config: Config, warn: (text: string) => void): Promise<PromptFile[]> {
   const read = await Promise.all(
     candidatesFor(config).map((candidate) =>
-      load(candidate).catch((error: unknown) => warn(`${candidate.path} is left out: ${messageOf(error)}.`)),
+      load(candidate).catch((error: unknown) => void warn(`${candidate.path} is left out: ${messageOf(error)}.`)),
     ),
   );
   const byName = new Map(read.flatMap((file) => (file ? [[file.name.toLowerCase(), file] as const] : [])));

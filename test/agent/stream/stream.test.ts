@@ -9,6 +9,18 @@ describe.each([1, 1000])('in pieces of %i', (pieceLength) => {
     ['<think>Musing.</think>\n\nFour.', 'Musing.', 'Four.'],
     ['\n<think>a < b</think>Four.', 'a < b', 'Four.'],
     ['Use <think> tags.', undefined, 'Use <think> tags.'],
+    ['Musing.\n</think>\n\nFour.', 'Musing.\n', 'Four.'],
+    ['Musing.</think>Four.', 'Musing.', 'Four.'],
+    ['<|channel>thought\nMusing.<channel|>Four.', '\nMusing.', 'Four.'],
+    ['[THINK]Musing.[/THINK]Four.', 'Musing.', 'Four.'],
+    [
+      '<|channel|>analysis<|message|>Musing.<|end|><|start|>assistant<|channel|>final<|message|>Four.',
+      'Musing.',
+      'Four.',
+    ],
+    ['Strip the </think> tag.', undefined, 'Strip the </think> tag.'],
+    ['Split at `</think>`.', undefined, 'Split at `</think>`.'],
+    ['So:\n```\n</think>\n```', undefined, 'So:\n```\n</think>\n```'],
     ['<th', undefined, '<th'],
   ])('inline reasoning is split from %j', async (text, thinking, answer) => {
     const h = harness([say(text)], { pieceLength });

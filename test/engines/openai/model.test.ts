@@ -192,3 +192,27 @@ test.each([[[]], [['data: [DONE]']], [[STOP]]])('the empty stream %j near the li
   expect(await kindAt(24_000)).toBe('overflow');
   expect(await kindAt(1000)).not.toBe('overflow');
 });
+
+test('[DONE] ends a reply that has no finish reason, and content may come in parts', async () => {
+  const content = [
+    { type: 'thinking', thinking: [{ type: 'text', text: 'Hm.' }] },
+    { type: 'text', text: 'Four.' },
+  ];
+  expect(await replyTo(delta({ content }), 'data: [DONE]')).toMatchObject({
+    thinking: 'Hm.',
+    content: 'Four.',
+    end: { reason: 'stop' },
+  });
+});
+
+test.each([
+  'Cannot truncate prompt with n_keep (9100) >= n_ctx (8192)',
+  'prompt too long; exceeded max context length by 312 tokens',
+  "The input (9000 tokens) is longer than the model's context length (8192 tokens).",
+  'The input token count (9000) exceeds the maximum number of tokens allowed (8192).',
+  'Please reduce the length of the messages or completion.',
+])('takes %j for an overflow', async (message) => {
+  await expect(ask((await fakeModel([json({ error: { message } }, 400)])).model)).rejects.toMatchObject({
+    kind: 'overflow',
+  });
+});

@@ -72,6 +72,15 @@ export const CALLS = {
   'a name and JSON': [`read_file${ARGS}`, READ],
   GLM: ['<tool_call>read_file\n<arg_key>path</arg_key>\n<arg_value>a.txt</arg_value>\n</tool_call>', READ],
   'GLM with a glued key': ['<tool_call>read_filepath</arg_key><arg_value>a.txt</arg_value></tool_call>', READ],
+  Kimi: [
+    `<|tool_calls_section_begin|><|tool_call_begin|>functions.read_file:0<|tool_call_argument_begin|>${ARGS}<|tool_call_end|><|tool_calls_section_end|>`,
+    READ,
+  ],
+  LFM2: ['<|tool_call_start|>[read_file(path="a.txt"), bash(command="ls")]<|tool_call_end|>', READ, LIST],
+  MiniCPM: [
+    '<function name="write_file"><param name="path">a.txt</param><param name="content"><![CDATA[a < b]]></param></function>',
+    write('a < b'),
+  ],
   DSML: [dsml('｜DSML｜'), READ],
   'DSML in its wrapper': [`<｜DSML｜tool_calls>\n${dsml('｜DSML｜')}\n</｜DSML｜tool_calls>`, READ],
   'DSML with doubled bars': [dsml('｜｜DSML｜｜'), READ],

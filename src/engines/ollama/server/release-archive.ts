@@ -100,6 +100,8 @@ async function unpack(path: string, url: string, folder: string, onBytes: (done:
   try {
     // When strict, an entry that would land outside the folder is an error.
     const unpacker = extract({ cwd: folder, strict: true, preserveOwner: false, filter });
+    // After its first error, which ends the wait below, it may report more.
+    unpacker.on('error', () => {});
     // Not `pipeline`, which takes the end of a gzipped archive for the end of the writing.
     const blocks = Readable.from(decompressed());
     await Promise.all([finished(blocks), once(blocks.pipe(unpacker), 'close')]);
