@@ -5,13 +5,13 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { median } from './median.js';
 import { configurePi } from './peers/pi.js';
+import { MODEL, scriptedServer, WINDOW } from './scripted-server.js';
 
 const { values: flags } = parseArgs({
   options: {
@@ -21,9 +21,6 @@ const { values: flags } = parseArgs({
   },
 });
 const [rounds, lastStep] = [Number(flags.rounds), Number(flags.step)];
-const MODEL = 'scripted';
-/** Large enough that neither agent has to make room. */
-const WINDOW = 262_144;
 const MB = 1e6;
 
 // Linux's maxRSS starts from the parent's, so the figure is taken from /proc where there is one.
@@ -34,51 +31,6 @@ const REPORT_PEAK = `process.on('exit', () => {
 });`;
 
 const versionIn = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).version;
-
-/** Answers with `reads` calls that each read another file, and then with a word. Notes when requests come and go. */
-async function scriptedServer(reads) {
-  const exchanges = [];
-  const info = { 'general.architecture': 'llama', 'llama.context_length': WINDOW, 'llama.block_count': 2 };
-  const lookups = {
-    '/api/version': { version: '0.33.0' },
-    '/api/tags': { models: [{ name: `${MODEL}:latest`, size: 1e8, digest: '0' }] },
-    '/api/ps': { models: [{ name: `${MODEL}:latest`, size: 1e8, size_vram: 0 }] },
-    '/api/show': { capabilities: ['completion', 'tools'], model_info: info },
-  };
-  const server = createServer(async (request, response) => {
-    if (!request.url.includes('/chat')) return response.end(JSON.stringify(lookups[request.url] ?? {}));
-    const raw = await text(request);
-    const arrived = performance.now();
-    const path = exchanges.length < reads ? `file${exchanges.length}.js` : undefined;
-    const reply = request.url === '/api/chat' ? ollamaReply : openAiReply;
-    response.writeHead(200, { 'content-type': reply === ollamaReply ? 'application/x-ndjson' : 'text/event-stream' });
-    response.end(reply(path, Math.ceil(raw.length / 4)));
-    exchanges.push({ arrived, answered: performance.now(), filesSeen: raw.split('_line_0 ').length - 1 });
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, exchanges, close: () => server.close() };
-}
-
-function ollamaReply(path, tokens) {
-  const calls = path && [{ function: { name: 'read_file', arguments: { path } } }];
-  const message = { role: 'assistant', content: path ? '' : 'Hi.', tool_calls: calls };
-  return `${JSON.stringify({ message, done: true, done_reason: 'stop', prompt_eval_count: tokens, eval_count: 9 })}\n`;
-}
-
-function openAiReply(path, tokens) {
-  const call = {
-    index: 0,
-    id: path,
-    type: 'function',
-    function: { name: 'read', arguments: JSON.stringify({ path }) },
-  };
-  const choice = {
-    delta: path ? { tool_calls: [call] } : { content: 'Hi.' },
-    finish_reason: path ? 'tool_calls' : 'stop',
-  };
-  const chunk = { choices: [{ index: 0, ...choice }], usage: { prompt_tokens: tokens, completion_tokens: 9 } };
-  return `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`;
-}
 
 /** Packs and installs this checkout as a user would get it. */
 function installLcode(root) {

@@ -37,8 +37,13 @@ export function readFileTool(context: FileContext): Tool {
       limit: z.int().optional().describe('number of lines'),
       symbol: z.string().optional().describe('a function or class'),
     }),
-    async prepare({ path, ...range }) {
+    async prepare({ path, symbol, ...lines }) {
       const { place, effect } = locate(context, path);
+      // Small models fill in every argument, and this one with the file's own name.
+      const range = {
+        ...lines,
+        symbol: symbol?.includes('.') && `/${place.path}`.endsWith(`/${symbol}`) ? undefined : symbol,
+      };
       return { effect, run: (reader) => readPlace(context, place, range, reader) };
     },
   });

@@ -111,7 +111,7 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s closes a request that has had no 
   expect((await running).code).toBe(130);
 });
 
-test('the first request in a five-file project is at most 1,100 tokens', async () => {
+test('the first request in a five-file project is at most 800 tokens', async () => {
   const files = {
     'package.json': '{"scripts":{"test":"node --test"}}',
     'README.md': '',
@@ -124,5 +124,5 @@ test('the first request in a five-file project is at most 1,100 tokens', async (
   const { messages, tools } = world.server.requests[0];
   const tokens = fromPreTrained().encode(JSON.stringify({ messages, tools })).length;
   console.info(`First request: ${tokens} tokens, with ${tools.length} tools.`);
-  expect(tokens).toBeLessThanOrEqual(1100);
+  expect(tokens).toBeLessThanOrEqual(800);
 });

@@ -1,0 +1,105 @@
+// The time from start to the first request through each interface, with a scripted server in the model's place.
+//   node benchmarks/interfaces.js [--pi PROGRAM] [--rounds 5] [PROJECT…]
+// Each project is tried with 1 and with 200 skills and commands at home. A five-file project always takes part.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import * as acp from '@agentclientprotocol/sdk';
+import { Terminal } from '../scripts/terminal/terminal.js';
+import { median } from './median.js';
+import { configurePi } from './peers/pi.js';
+import { MODEL, scriptedServer, WINDOW } from './scripted-server.js';
+
+const options = { pi: { type: 'string' }, rounds: { type: 'string', default: '5' } };
+const { values, positionals } = parseArgs({ allowPositionals: true, options });
+const [CLI, LIBRARY] = ['cli', 'library'].map((name) => resolve(import.meta.dirname, `../dist/${name}.js`));
+const TASK = 'Explain how a request is parsed';
+const node = (args, place, stdio = 'ignore') => spawn(process.execPath, args, { ...place, stdio });
+
+/** Each makes one request, and resolves once its process has gone. */
+const INTERFACES = {
+  '-p': (place) => once(node([CLI, '-p', TASK], place), 'close'),
+  '-p /skill': (place) => once(node([CLI, '-p', `/skill-0 ${TASK}`], place), 'close'),
+  '-p --plan': (place) => once(node([CLI, '--plan', '-p', TASK], place), 'close'),
+  async REPL(place) {
+    const terminal = new Terminal([process.execPath, CLI, TASK], place);
+    await terminal.until('Done in');
+    await terminal.kill();
+  },
+  library(place) {
+    const script = `require(process.argv[1]).createSession().then((s) => s.send(process.argv[2]).then(() => s.close()))`;
+    return once(node(['-e', script, LIBRARY, TASK], place), 'close');
+  },
+  async ACP(place) {
+    const child = node([CLI, 'acp'], place, 'pipe');
+    const stream = acp.ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout));
+    const { agent } = acp.client({ name: 'benchmark' }).connect(stream);
+    await agent.request('initialize', { protocolVersion: 1 });
+    const { sessionId } = await agent.request('session/new', { cwd: place.cwd, mcpServers: [] });
+    await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: TASK }] });
+    child.stdin.end();
+    await once(child, 'close');
+  },
+  ...(values.pi && { 'pi -p': (place) => once(node([resolve(values.pi), '-p', TASK], place), 'close') }),
+};
+
+function write(path, text) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+function homeWith(root, count) {
+  const home = mkdtempSync(join(root, 'home-'));
+  for (let n = 0; n < count; n++) {
+    const rest = `description: ${`Handles topic ${n}. `.repeat(10)}\n---\n${'A step to follow.\n'.repeat(100)}`;
+    write(join(home, `.agents/skills/skill-${n}/SKILL.md`), `---\nname: skill-${n}\n${rest}`);
+    for (const folder of ['.config/lcode/commands', 'pi/prompts'])
+      write(join(home, folder, `command-${n}.md`), `---\n${rest}`);
+  }
+  return home;
+}
+
+async function firstRequest(use, cwd, home) {
+  const server = await scriptedServer(0);
+  const forPi = configurePi({ folder: join(home, 'pi'), url: `${server.url}/v1`, model: MODEL, window: WINDOW });
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    OLLAMA_HOST: server.url,
+    LCODE_MODEL: MODEL,
+    LCODE_CONTEXT: '64k',
+    ...forPi,
+  };
+  const start = performance.now();
+  await use({ cwd, env }).finally(server.close);
+  // So that one's indexer has gone before the next is timed.
+  await sleep(100);
+  return server.exchanges[0].arrived - start;
+}
+
+const root = mkdtempSync(join(tmpdir(), 'lcode-benchmark-'));
+try {
+  const small = join(root, 'five files');
+  for (let n = 0; n < 5; n++) write(join(small, `file${n}.js`), `export const value = ${n};\n`);
+  console.log(`| Project | Skills | ${Object.keys(INTERFACES).join(' | ')} |`);
+  for (const cwd of [small, ...positionals.map((path) => resolve(path))]) {
+    for (const count of [1, 200]) {
+      const [home, rounds] = [homeWith(root, count), []];
+      // The first round compiles code, and is not counted.
+      for (let round = 0; round <= Number(values.rounds); round++) {
+        const times = [];
+        for (const use of Object.values(INTERFACES)) times.push(await firstRequest(use, cwd, home));
+        rounds.push(times);
+      }
+      const medians = rounds[0].map((_, column) => median(rounds.slice(1).map((times) => times[column])).toFixed(0));
+      console.log(`| ${basename(cwd)} | ${count} | ${medians.join(' | ')} |`);
+    }
+  }
+} finally {
+  rmSync(root, { recursive: true, force: true });
+}
