@@ -51,6 +51,7 @@ test('a plan that is sent back changes nothing', async () => {
 test.each([
   ['## Step 1: Read\n- a detail\n## Step 2: Write', ['Read', 'Write']],
   ['- [ ] Read\n- Write\n```\n1. code\n```', ['Read', 'Write']],
+  ['Seen:\n1. A\n2. B\n\nPlan:\n1. Read\n2. Write\n3. Test\n\nRisks:\n1. None', ['Read', 'Write', 'Test']],
   ['No steps.', []],
 ])('finds the steps of %j', (text, steps) => {
   expect(stepsIn(text).map((step) => step.text)).toEqual(steps);

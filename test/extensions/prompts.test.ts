@@ -13,7 +13,7 @@ test.each([
   ['Fix $ARGUMENTS.', 'a "b c"', 'Fix a "b c".'],
   ['$2, then $1', 'a "b c"', 'b c, then a'],
   ['$0 and $1', 'a b', 'a and b'],
-  ['It costs $1.50.', 'a', 'It costs $1.50.\n\na'],
+  ['It costs $1.50.', 'a', 'It costs $1.50.'],
   ['Say $1', '$ARGUMENTS', 'Say $ARGUMENTS'],
 ])('fills in %j with %j', (template, argument, text) => {
   expect(expand(template, argument).text).toBe(text);
@@ -75,7 +75,7 @@ describe('skills', () => {
     ).toEqual(['- own: Does own.', '- pdf: Reads PDFs.']);
     expect(results()).toEqual([expect.stringContaining('BODY of own'), 'MORE', expect.stringContaining('has no file')]);
     await type(session, '/ship now');
-    expect(requests.at(-1).messages.at(-1).content).toMatch(/BODY of ship\n\nnow/);
+    for (const text of ['BODY of ship', 'Follow the skill ship. now']) expect(sent(requests.at(-1))).toContain(text);
   });
 
   test.each([30, 600])('take at most a twentieth of the window when there are %i', async (length) => {

@@ -37,7 +37,9 @@ export class Hooks {
   async settleTrust(signal: AbortSignal): Promise<void> {
     const { config, permissions, emit } = this.context;
     if (this.#untrusted.length === 0) return;
-    const command = this.#untrusted.map((hook) => `# ${hook.event} ${hook.matcher}\n${hook.command}`).join('\n');
+    const command = this.#untrusted
+      .map((hook) => `# ${hook.event} ${hook.matcher.source.slice(4, -2)}\n${hook.command}`)
+      .join('\n');
     const digest = createHash('sha256').update(command).digest('hex');
     const record = join(config.paths.state, 'trusted-hooks', projectKey(config.project));
     const reason = "These are this project's hooks. A yes lets them run unasked, until .lcode/hooks.json changes.";

@@ -28,7 +28,7 @@ export async function invoke(
 ): Promise<Invocation | undefined> {
   const { argument, session, ui, signal } = slash;
   const { config, permissions, workspace } = context;
-  const { text, commands, files } = expand(file.body, argument);
+  const { text, rest, commands, files } = expand(file.body, argument);
   const [show, then] = [file.fields.get('show'), file.fields.get('then')];
   if (file.root && (commands.length > 0 || show || then) && !config.trusted && !isTrusted(config.paths, config.project))
     throw new UserError(
@@ -79,9 +79,9 @@ export async function invoke(
       return result.exitCode === 0 ? undefined : { stuck: oneLine(result.text, 500) };
     },
   });
-  return {
-    text: file.isSkill ? withHeading(file, text) : text,
-    attachments: await session.attach(argument, signal),
-    hooks,
-  };
+  const attachments = await session.attach(argument, signal);
+  if (!file.isSkill) return { text: `${text}\n\n${rest}`.trimEnd(), attachments, hooks };
+  // A skill is knowledge for the task, and the aids must not take its words for the user's.
+  const skill = { name: `skill:${file.name}`, text: withHeading(file, text) };
+  return { text: `Follow the skill ${file.name}. ${argument}`.trimEnd(), attachments: [skill, ...attachments], hooks };
 }

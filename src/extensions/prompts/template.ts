@@ -6,6 +6,8 @@ const MENTION = /(?<=^|\s)@([\w./-]*\w)/g;
 
 export interface Expansion {
   text: string;
+  /** The argument, if the text has no place for it. */
+  rest: string;
   /** What the file wants run, and read. */
   commands: string[];
   files: string[];
@@ -37,5 +39,5 @@ export function expand(template: string, argument: string): Expansion {
 
   const text = fill(template, (some) => (some === words ? argument : some.join(' ')));
   const files = Array.from(template.matchAll(MENTION), ([, name = '']) => name);
-  return { text: isUsed || !argument ? text : `${text}\n\n${argument}`, commands, files };
+  return { text, rest: isUsed ? '' : argument, commands, files };
 }
