@@ -12,12 +12,14 @@ import { IndexFile } from './index-file.js';
 
 /** With fewer source files, the prompt's list of files says it all. */
 const FEWEST_FILES = 10;
+/** With more, a first index takes longer than a request may wait. */
+const MOST_FILES_TO_WAIT_FOR = 300;
 
 /** Keeps a project's index up to date in the background. */
 export class ProjectIndex {
   readonly #path: string;
   #indexer?: ChildProcess;
-  /** Gives whether the project has an index, once the indexer in hand has first saved it. */
+  /** Gives true once the indexer in hand has first saved, and false where that is not worth waiting for. */
   #saved?: Promise<boolean>;
   #isClosed = false;
 
@@ -46,7 +48,7 @@ export class ProjectIndex {
 
   async #runIndexer(): Promise<boolean> {
     const { project } = this.config;
-    const some = await listFiles(project, { limit: FEWEST_FILES, timeoutMs: 500, filter: isSourceFile });
+    const some = await listFiles(project, { limit: MOST_FILES_TO_WAIT_FOR, timeoutMs: 500, filter: isSourceFile });
     if (some.length < FEWEST_FILES || this.#isClosed) return false;
     const args = [packageFile('dist/indexer.js'), project, this.#path];
     const indexer = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
@@ -54,7 +56,9 @@ export class ProjectIndex {
     const ended = once(indexer, 'close').then(() => {
       this.#saved = undefined;
     });
-    await Promise.race([once(indexer.stdout, 'data'), ended]);
+    const saved = Promise.race([once(indexer.stdout, 'data'), ended]).catch(() => {});
+    if (some.length === MOST_FILES_TO_WAIT_FOR) return false;
+    await saved;
     return true;
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import * as z from 'zod';
 import { callFormat } from '../../agent/stream/prompted-tools.js';
 import type { Extension } from '../../core/extension.js';
+import { isFields } from '../../core/fields.js';
 import type { ExtensionContext } from '../../session/context.js';
 import { readCached, writeCached } from '../../storage/json-cache.js';
 
@@ -9,7 +9,6 @@ import { readCached, writeCached } from '../../storage/json-cache.js';
 const MIN_MALFORMED = 3;
 /** A server's parser or a template may be mended, so the model then gets another chance. */
 const REMEMBER_MS = 7 * 24 * 3600 * 1000;
-const heldSince = z.record(z.string(), z.number()).catch(() => ({}));
 
 /**
  * A small model repeats a malformed call whatever it is told, so its next reply is held to any valid call, or an answer.
@@ -17,8 +16,10 @@ const heldSince = z.record(z.string(), z.number()).catch(() => ({}));
  */
 export function strictRetry({ model, config }: ExtensionContext): Extension {
   const path = join(config.paths.cache, 'held-models.json');
-  const held = heldSince.parse(readCached(path));
-  const isHeld = () => Date.now() - (held[model().name] ?? 0) < REMEMBER_MS;
+  const cached = readCached(path);
+  /** Since when, by model. */
+  const held = isFields(cached) ? cached : {};
+  const isHeld = () => Date.now() - Number(held[model().name]) < REMEMBER_MS;
   const malformed = new Map<string, number>();
 
   function score(change: number): void {
