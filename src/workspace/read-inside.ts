@@ -9,7 +9,7 @@ export async function readInside(project: string, name: string): Promise<string>
     const place = new Jail(project).resolve(name);
     const bytes =
       isSecretFile(place.realPath) || /(^|\/)\.git\//i.test(place.path) ? undefined : await readBytes(place);
-    return bytes ? decodeText(bytes).replaceAll('\r\n', '\n').trim() : '';
+    return bytes ? decodeText(bytes).replace(/\r\n?/g, '\n').trim() : '';
   } catch {
     return '';
   }

@@ -28,9 +28,9 @@ export interface Hook {
 }
 
 const entry = z.object({
-  type: z.string().default('command'),
+  type: z.string().trim().toLowerCase().default('command'),
   command: z.string().optional(),
-  timeout: z.number().positive().optional(),
+  timeout: z.coerce.number().positive().optional(),
 });
 const schema = z.object({
   hooks: z.record(z.string(), z.array(z.object({ matcher: z.string().default(''), hooks: z.array(entry) }))),
