@@ -4,8 +4,9 @@ import { loadCompiled } from './cli/compiled-code.js';
 import { userPaths } from './config/paths.js';
 import { packageFile } from './storage/package-file.js';
 
-// `-p` has its own, so that it need not load the REPL's code. A wrong guess only costs time.
-const frontend = process.argv.includes('-p') || process.argv.includes('--print') ? 'print' : 'repl';
+// Each frontend has its own, so that it need not load the others' code. A wrong guess only costs time.
+const prints = process.argv.includes('-p') || process.argv.includes('--print');
+const frontend = process.argv[2] === 'acp' ? 'acp' : prints ? 'print' : 'repl';
 const { exports, keep } = loadCompiled<typeof import('./cli/main.js')>({
   file: packageFile('dist/main.js'),
   build: LCODE_BUILD,

@@ -9,7 +9,7 @@ const endedWell = (status: number): boolean => status === 0 || status > 128;
 
 export const library = () => import('../index.js');
 
-/** Runs the command line, and exits. `afterSession` is called when the REPL or `-p` has ended well. */
+/** Runs the command line, and exits. `afterSession` is called when the REPL, `-p` or `acp` has ended well. */
 export async function main({ afterSession }: { afterSession(): void }): Promise<void> {
   const program = new Command('lcode')
     .description('A terminal coding agent for local models.')
@@ -18,7 +18,7 @@ export async function main({ afterSession }: { afterSession(): void }): Promise<
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(`lcode: ${oneLine(text.replace('error: ', ''), 300)}\n`) })
     .hook('postAction', (root, command) => {
-      if (command === root && endedWell(Number(process.exitCode))) afterSession();
+      if ((command === root || command.name() === 'acp') && endedWell(Number(process.exitCode))) afterSession();
     });
   declareSession(program);
   declareSubcommands(program);

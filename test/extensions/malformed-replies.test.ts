@@ -121,6 +121,6 @@ test('a long table is not taken for repetition', async () => {
 
 test.each([1, 1000])('a call that was drafted in unopened reasoning never runs (pieces of %i)', async (pieceLength) => {
   const draft = '<tool_call>{"name": "write_file", "arguments": {"path": "a", "content": "x"}}</tool_call>';
-  const h = withAids([say(`I could send\n${draft}\nBut no, it was a question.\n</think>\nFour.`)], { pieceLength });
+  const h = withAids([say(`${draft}\nBut no, it was a question.\n</think>\nFour.`)], { pieceLength });
   for (const _ of [1, 2]) expect(await h.ask()).toMatchObject({ text: 'Four.', filesChanged: [] });
 });

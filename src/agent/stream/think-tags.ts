@@ -45,9 +45,13 @@ export async function* splitThinkTags(chunks: AsyncIterable<ReplyChunk>): AsyncG
     }
     const closer = closers.find((tag) => held.includes(tag));
     if (closer) {
-      yield* release(held.indexOf(closer));
-      if (place === 'thinking' || !isQuoted(passed, closer)) {
-        if (place === 'text') yield { type: 'was-thinking' };
+      const at = held.indexOf(closer);
+      if (place === 'text' && !isQuoted(passed + held.slice(0, at), closer)) {
+        place = 'thinking';
+        yield { type: 'was-thinking' };
+      }
+      if (place === 'thinking') {
+        yield* release(at);
         held = held.slice(closer.length);
       }
       [place, closers] = ['text', []];

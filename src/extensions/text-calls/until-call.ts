@@ -33,7 +33,7 @@ export async function* untilCall(
       pieces++;
       const found = TALKS_ON.exec(text.slice(from));
       const end = found && from + found.index + found[0].length > seen ? from + found.index : undefined;
-      const isMeant = () => isAnswer || (!habits.opensThinking && (found?.[1] || /^\s*</.test(text)));
+      const isMeant = () => isAnswer || (!habits.opensThinking && found?.[1]);
       if (end !== undefined && isMeant() && findTextCalls({ text, thinking: '' }, tools)) {
         if (end > seen) yield { type: 'text', text: text.slice(seen, end) };
         return yield earlyEnd(pieces);
