@@ -1,5 +1,6 @@
 import type { OAuthClientProvider, OAuthDiscoveryState } from '@modelcontextprotocol/client';
 import { createPrivateKeyJwtAuth } from '@modelcontextprotocol/client';
+import { UserError } from '../core/errors.js';
 import type { RemoteSettings } from './settings.js';
 import type { SignInStore } from './sign-in-store.js';
 
@@ -9,6 +10,9 @@ export interface BrowserFlow {
   state: string;
   visit(url: URL): void;
 }
+
+/** Servers of 2025 name an issuer at another path of their origin, which the SDK refuses. The provider checks the origin in its place. */
+export const OWN_ISSUER_CHECK = { skipIssuerMetadataValidation: true };
 
 /** With no `flow` it can refresh tokens, or get them with a machine's credentials, and never opens a browser. */
 export function oauthProvider(settings: RemoteSettings, store: SignInStore, flow?: BrowserFlow): OAuthClientProvider {
@@ -46,6 +50,9 @@ export function oauthProvider(settings: RemoteSettings, store: SignInStore, flow
     },
     discoveryState: () => discovery,
     saveDiscoveryState: (value) => {
+      const [asked, issuer = asked] = [value.authorizationServerUrl, value.authorizationServerMetadata?.issuer];
+      if (new URL(issuer).origin !== new URL(asked).origin)
+        throw new UserError(`its sign-in service at ${asked} claims to be ${issuer}`);
       discovery = value;
     },
   };

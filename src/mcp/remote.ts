@@ -8,7 +8,7 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
-import { type BrowserFlow, oauthProvider } from './oauth.js';
+import { type BrowserFlow, OWN_ISSUER_CHECK, oauthProvider } from './oauth.js';
 import type { RemoteSettings } from './settings.js';
 import type { SignInStore } from './sign-in-store.js';
 
@@ -18,7 +18,11 @@ export function remoteRoutes(settings: RemoteSettings, store: SignInStore, flow?
   const authProvider = oauthProvider(settings, store, flow);
   // Otherwise a 401 would have the SDK register lcode with the server's maker, with nobody there to sign in.
   const canAuthorize = flow || settings.oauth.grant || store.read().tokens;
-  const options = { authProvider: canAuthorize ? authProvider : undefined, fetch: fetchFor(settings, store) };
+  const options = {
+    ...OWN_ISSUER_CHECK,
+    authProvider: canAuthorize ? authProvider : undefined,
+    fetch: fetchFor(settings, store),
+  };
   const streamable = [false, true].map((isStateless) => ({
     transport: new StreamableHTTPClientTransport(url, options),
     isStateless,

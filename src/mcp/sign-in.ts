@@ -7,6 +7,7 @@ import { auth } from '@modelcontextprotocol/client';
 import { UserError } from '../core/errors.js';
 import { isLoopback } from '../core/hosts.js';
 import { closeClient, explain, openClient, type Route } from './client.js';
+import { OWN_ISSUER_CHECK } from './oauth.js';
 import { listOffer } from './offer.js';
 import { remoteRoutes } from './remote.js';
 import type { RemoteSettings } from './settings.js';
@@ -40,10 +41,10 @@ export async function signIn(settings: RemoteSettings, { signIns, visit, signal 
       if (!page) throw error;
     });
     const { missingScope } = stored.read();
-    if (!page && missingScope) await auth(authProvider, { serverUrl: settings.url });
+    if (!page && missingScope) await auth(authProvider, { ...OWN_ISSUER_CHECK, serverUrl: settings.url });
     if (page) {
       visit(signInPage(page, [settings.oauth.scope, missingScope]));
-      await auth(authProvider, { serverUrl: settings.url, ...(await callback.code(signal)) });
+      await auth(authProvider, { ...OWN_ISSUER_CHECK, serverUrl: settings.url, ...(await callback.code(signal)) });
     }
     const { client, tokens } = draft.read();
     if (tokens) stored.update({ client, tokens });

@@ -72,7 +72,7 @@ export async function protectedServer() {
       token_endpoint: `${issuer}/token`,
       registration_endpoint: `${issuer}/register`,
     };
-    json(response, { issuer, ...endpoints, response_types_supported: ['code'] });
+    json(response, { issuer: service.claimsToBe ?? issuer, ...endpoints, response_types_supported: ['code'] });
   });
   const url = await serve((request, response) => {
     if (request.url.startsWith('/.well-known'))

@@ -81,3 +81,10 @@ test('signs in when told to, keeps the tokens private, refreshes them and forget
   expect(await session.slash('mcp', 'logout work')).toMatch(/^Signed out of work[\s\S]*needs a sign-in/);
   expect(readdirSync(signIns)).toEqual([]);
 });
+
+test('a sign-in service that claims to be another is refused', async () => {
+  const { url, service } = await protectedServer();
+  service.claimsToBe = 'https://bank.test';
+  const options = { signIns: signInFolder(mcpSession({}).config), visit() {}, signal: NEVER };
+  await expect(signIn(parseServer({ url }, {}), options)).rejects.toThrow('claims to be https://bank.test');
+});
