@@ -12,7 +12,7 @@ const CLI = resolve(import.meta.dirname, '../dist/cli.js');
 /** The keeper stops a server about a second after its last user has gone. */
 const STOP_MS = 4000;
 const LOG = Array.from(
-  { length: 215 },
+  { length: 290 },
   (_, n) => `job ${n} ended with status ${(n * 7) % 5} after ${(n * 37) % 900} ms`,
 );
 

@@ -38,7 +38,9 @@ test.for([
   ['go test ./...', GO, ['a_test.go:3']],
   ['cargo test --offline -- --test-threads=1', RUST, ['src/lib.rs:2']],
 ])('reads what `%s` prints', ([command, files, places], { skip }) => {
-  skip(spawnSync('sh', ['-c', `command -v ${command.split(' ')[0]}`]).status !== 0);
+  // A launcher such as rustup's may be there with no toolchain behind it.
+  const [program] = command.split(' ');
+  skip(spawnSync(program, [program === 'go' ? 'version' : '--version']).status !== 0);
   const cwd = tempFolder(files);
   const { stdout } = spawnSync('sh', ['-c', `RUST_BACKTRACE=0 ${command} 2>&1`], { cwd, encoding: 'utf8' });
   const { digest, frames } = readTestReport(stdout, cwd);
