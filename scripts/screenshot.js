@@ -1,5 +1,5 @@
 // Drives a real session with a real model, and draws the terminal for the README. Nothing in the picture is staged.
-//   LCODE_MODEL=NAME OLLAMA_HOST=HOST node scripts/screenshot.js [--task TEXT] [--out FILE] [--theme light]
+//   LCODE_MODEL=NAME [LCODE_PROVIDER=llama.cpp] node scripts/screenshot.js [--task TEXT] [--out FILE] [--theme light]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -9,7 +9,7 @@ import { Terminal } from './terminal/terminal.js';
 
 const { values: options } = parseArgs({
   options: {
-    task: { type: 'string', default: 'Create the file tax.py with a function with_tax(price) that adds 20%.' },
+    task: { type: 'string', default: 'The tests fail. Fix the bug.' },
     out: { type: 'string', default: 'docs/images/session.svg' },
     theme: { type: 'string', default: 'dark' },
   },
@@ -17,16 +17,41 @@ const { values: options } = parseArgs({
 const WAIT_MS = 10 * 60_000;
 const ENDED = /(Done in|after) [\dm. ]+s · .*Describe a task/s;
 
-if (!process.env.LCODE_MODEL || !process.env.OLLAMA_HOST) {
-  console.error('Set LCODE_MODEL to an installed model, and OLLAMA_HOST to its server.');
+const FILES = {
+  'shop/cart.py': `def total(items, discount=0):
+    """The price of (price, quantity) pairs, less a discount in percent."""
+    full = sum(price + quantity for price, quantity in items)
+    return full * (100 - discount) / 100
+`,
+  'shop/test_cart.py': `import unittest
+from cart import total
+
+
+class TotalTest(unittest.TestCase):
+    def test_discount(self):
+        self.assertEqual(total([(10, 3), (5, 2)], discount=10), 36)
+`,
+  '.config/lcode/config.toml': 'web = "off"\nthink = false\nsandbox = true\ncontext = "8k"\n',
+};
+
+if (!process.env.LCODE_MODEL) {
+  console.error('Set LCODE_MODEL to an installed model.');
   process.exit(2);
 }
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'lcode-screenshot-')));
 const project = join(home, 'shop');
-mkdirSync(project);
+for (const [name, text] of Object.entries(FILES)) {
+  mkdirSync(dirname(join(home, name)), { recursive: true });
+  writeFileSync(join(home, name), text);
+}
 const passed = Object.entries(process.env).filter(([name]) => /^(LCODE_.*|OLLAMA_HOST|PATH)$/.test(name));
 const env = { ...Object.fromEntries(passed), HOME: home, LANG: 'C.UTF-8' };
-const terminal = new Terminal([process.execPath, resolve('dist/cli.js')], { cwd: project, env, columns: 92, rows: 40 });
+const terminal = new Terminal([process.execPath, resolve('dist/cli.js'), '--trust'], {
+  cwd: project,
+  env,
+  columns: 92,
+  rows: 40,
+});
 
 try {
   await terminal.until('% of', WAIT_MS);
