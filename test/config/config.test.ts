@@ -89,11 +89,7 @@ test.each([
     'http://box.test/ollama/api/chat',
     { url: 'http://box.test/ollama', authorization: 'Bearer own' },
   ],
-  [
-    { OLLAMA_HOST: 'http://api', OLLAMA_API_KEY: 'k', LCODE_API_KEY: 'own' },
-    undefined,
-    { url: 'http://api', authorization: 'Bearer k' },
-  ],
+  [{ OLLAMA_HOST: 'http://api', OLLAMA_API_KEY: 'k', LCODE_API_KEY: 'own' }, undefined, { url: 'http://api' }],
   [{ OLLAMA_API_KEY: 'k', LCODE_API_KEY: 'own' }, undefined, { url: 'http://127.0.0.1:11434' }],
 ])("Ollama's address and key from %j and %s", (env, base_url, address) => {
   expect(ollamaAddress({ env, settings: { provider: 'ollama', base_url } })).toEqual(address);

@@ -28,9 +28,9 @@ export function ollamaUrl(variable = ''): string {
 export function ollamaAddress({ settings, env }: Config): ServerAddress {
   const baseUrl = settings.provider === 'ollama' ? settings.base_url : undefined;
   const { url, authorization } = splitLogin(baseUrl || ollamaUrl(env.OLLAMA_HOST));
-  // A key goes only to an address that the user has named, and lcode's own only to `base_url`.
-  const key = ((baseUrl && env.LCODE_API_KEY) || ((baseUrl || env.OLLAMA_HOST) && env.OLLAMA_API_KEY) || '').trim();
-  if (!/^[ -~]*$/.test(key)) throw new UsageError('The key for Ollama holds characters that no key has. Set it again.');
+  // Not OLLAMA_API_KEY, which is ollama.com's.
+  const key = (baseUrl && env.LCODE_API_KEY?.trim()) || '';
+  if (!/^[ -~]*$/.test(key)) throw new UsageError('LCODE_API_KEY holds characters that no key has. Set it again.');
   return {
     url: url.replace(/\/+$/, '').replace(API_PATH, ''),
     authorization: authorization ?? (key ? `Bearer ${key}` : undefined),

@@ -38,7 +38,7 @@ export function serverError(text: string, status = 500): ModelError {
   if (status === 401)
     return new ModelError(
       'fatal',
-      `Ollama: ${oneLine(text, 300)}. Put a proxy's key in OLLAMA_API_KEY, or its login in the address.`,
+      `Ollama: ${oneLine(text, 300)}. For a proxy, set base_url and put its key in LCODE_API_KEY, or put its login in the address.`,
     );
   const retriable = status >= 500 || status === 408 || status === 429;
   const kind = KINDS.find(([, pattern]) => pattern.test(text))?.[0] ?? (retriable ? 'transient' : 'fatal');
