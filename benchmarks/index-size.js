@@ -14,9 +14,9 @@ const [CLI, INDEXER] = ['cli', 'indexer'].map((name) => resolve(import.meta.dirn
 const REPORT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
 const [repository] = process.argv.slice(2);
 if (!repository) throw new Error('Usage: node benchmarks/index-size.js REPOSITORY');
-const sources = execFileSync('git', ['ls-files', '*.ts'], { cwd: repository, encoding: 'utf8' })
-  .trim()
-  .split('\n')
+const sources = execFileSync('git', ['ls-files', '-z', '*.ts'], { cwd: repository, encoding: 'utf8' })
+  .split('\0')
+  .filter(Boolean)
   .slice(0, 2000);
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'lcode-benchmark-')));
 
