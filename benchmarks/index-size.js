@@ -8,7 +8,7 @@ import { cpSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { median } from './median.js';
-import { MODEL, scriptedServer } from './scripted-server.js';
+import { timeFirstRequest } from './scripted-server.js';
 
 const [CLI, INDEXER] = ['cli', 'indexer'].map((name) => resolve(import.meta.dirname, `../dist/${name}.js`));
 const REPORT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
@@ -25,25 +25,12 @@ async function firstRequest(cwd, flags, before = () => {}) {
   const times = [];
   for (let run = 0; run < 6; run++) {
     before();
-    const server = await scriptedServer(0);
-    const env = {
-      PATH: process.env.PATH,
-      HOME: home,
-      OLLAMA_HOST: server.url,
-      LCODE_MODEL: MODEL,
-      LCODE_CONTEXT: '64k',
-    };
-    const start = performance.now();
-    await once(
-      spawn(process.execPath, [CLI, ...flags, '-p', 'Explain how parseConfig validates a binding'], {
-        cwd,
-        env,
-        stdio: 'ignore',
-      }),
-      'close',
+    const args = [CLI, ...flags, '-p', 'Explain how parseConfig validates a binding'];
+    times.push(
+      await timeFirstRequest(home, (env) =>
+        once(spawn(process.execPath, args, { cwd, env, stdio: 'ignore' }), 'close'),
+      ),
     );
-    server.close();
-    times.push(server.exchanges[0].arrived - start);
   }
   return `${median(times.slice(1)).toFixed(0)} ms`;
 }

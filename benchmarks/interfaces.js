@@ -13,7 +13,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import { Terminal } from '../scripts/terminal/terminal.js';
 import { median } from './median.js';
 import { configurePi } from './peers/pi.js';
-import { MODEL, scriptedServer, WINDOW } from './scripted-server.js';
+import { MODEL, timeFirstRequest, WINDOW } from './scripted-server.js';
 
 const options = { pi: { type: 'string' }, rounds: { type: 'string', default: '5' } };
 const { values, positionals } = parseArgs({ allowPositionals: true, options });
@@ -65,21 +65,11 @@ function homeWith(root, count) {
 }
 
 async function firstRequest(use, cwd, home) {
-  const server = await scriptedServer(0);
-  const forPi = configurePi({ folder: join(home, 'pi'), url: `${server.url}/v1`, model: MODEL, window: WINDOW });
-  const env = {
-    PATH: process.env.PATH,
-    HOME: home,
-    OLLAMA_HOST: server.url,
-    LCODE_MODEL: MODEL,
-    LCODE_CONTEXT: '64k',
-    ...forPi,
-  };
-  const start = performance.now();
-  await use({ cwd, env }).finally(server.close);
+  const forPi = (url) => configurePi({ folder: join(home, 'pi'), url: `${url}/v1`, model: MODEL, window: WINDOW });
+  const ms = await timeFirstRequest(home, (env, url) => use({ cwd, env: { ...env, ...forPi(url) } }));
   // So that one's indexer has gone before the next is timed.
   await sleep(100);
-  return server.exchanges[0].arrived - start;
+  return ms;
 }
 
 const root = mkdtempSync(join(tmpdir(), 'lcode-benchmark-'));

@@ -33,6 +33,15 @@ export async function scriptedServer(reads) {
   return { url: `http://127.0.0.1:${server.address().port}`, exchanges, close: () => server.close() };
 }
 
+/** The milliseconds until a run's first request. `run` gets the environment for lcode, and the server's address. */
+export async function timeFirstRequest(home, run) {
+  const server = await scriptedServer(0);
+  const env = { PATH: process.env.PATH, HOME: home, OLLAMA_HOST: server.url, LCODE_MODEL: MODEL, LCODE_CONTEXT: '64k' };
+  const start = performance.now();
+  await run(env, server.url).finally(server.close);
+  return server.exchanges[0].arrived - start;
+}
+
 function ollamaReply(path, tokens) {
   const calls = path && [{ function: { name: 'read_file', arguments: { path } } }];
   const message = { role: 'assistant', content: path ? '' : 'Hi.', tool_calls: calls };

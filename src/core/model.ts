@@ -71,9 +71,9 @@ export type ReplyChunk =
   | { type: 'thinking'; text: string }
   /** Tokens of the prompt, on servers that tell while they read. `done` includes those that were `cached`. */
   | { type: 'progress'; total: number; cached: number; done: number }
-  /** A call has begun, on servers that tell before it is complete. */
   /** The text so far has turned out to be reasoning, and the calls so far to be drafts. */
   | { type: 'was-thinking' }
+  /** A call has begun, on servers that tell before it is complete. */
   | { type: 'call-started' }
   | { type: 'call'; call: RawCall }
   | { type: 'end'; reason: 'stop' | 'length'; usage: Usage; providerState?: unknown };

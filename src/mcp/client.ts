@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Transport } from '@modelcontextprotocol/client';
-import { Client, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
+import { Client, ProtocolError, SdkError, SdkErrorCode, type Transport } from '@modelcontextprotocol/client';
 import { untilAborted } from '../core/abort.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import { oneLine } from '../core/text.js';

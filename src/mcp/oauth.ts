@@ -1,5 +1,8 @@
-import type { OAuthClientProvider, OAuthDiscoveryState } from '@modelcontextprotocol/client';
-import { createPrivateKeyJwtAuth } from '@modelcontextprotocol/client';
+import {
+  createPrivateKeyJwtAuth,
+  type OAuthClientProvider,
+  type OAuthDiscoveryState,
+} from '@modelcontextprotocol/client';
 import { UserError } from '../core/errors.js';
 import type { RemoteSettings } from './settings.js';
 import type { SignInStore } from './sign-in-store.js';

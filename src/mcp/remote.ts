@@ -1,11 +1,12 @@
-import type { FetchLike, Transport } from '@modelcontextprotocol/client';
 import {
   extractWWWAuthenticateParams,
+  type FetchLike,
   InsufficientScopeError,
   SdkHttpError,
   SSEClientTransport,
   SseError,
   StreamableHTTPClientTransport,
+  type Transport,
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { type BrowserFlow, OWN_ISSUER_CHECK, oauthProvider } from './oauth.js';

@@ -1,10 +1,8 @@
-import { readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { attempt } from '../../core/errors.js';
 import { isWithin } from '../../core/paths.js';
 import { repositoryOf } from '../../core/repository.js';
 import type { ExtensionContext } from '../../session/context.js';
-import { realPath } from '../../workspace/disk.js';
+import { list, realPath } from '../../workspace/disk.js';
 import { placesOf } from '../../workspace/places.js';
 import { readInside } from '../../workspace/read-inside.js';
 
@@ -21,7 +19,7 @@ export interface Instructions {
 
 /** A folder's `AGENTS.md`, or else its `CLAUDE.md`, and then its `CLAUDE.local.md`, in any letter case. */
 export function candidatesIn(folder: string): { main: string[]; local: string[] } {
-  const names = attempt(() => readdirSync(folder).sort()) ?? [];
+  const names = list(folder).sort();
   const named = (wanted: string) =>
     names.filter((name) => name.toLowerCase() === wanted).map((name) => join(folder, name));
   return { main: ['agents.md', 'claude.md'].flatMap(named), local: named('claude.local.md') };

@@ -17,7 +17,6 @@ const MAX_QUOTATIONS = 5;
 export function likelyFiles({ config, permissions }: ExtensionContext): Extension {
   const { project } = config;
   const projectIndex = new ProjectIndex(config);
-  void projectIndex.refresh();
 
   async function attachTo(task: string): Promise<Attachment[]> {
     if (weighTerms(task).length === 0) return [];

@@ -1,11 +1,10 @@
-import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Config } from '../../config/load.js';
-import { attempt, messageOf, UserError } from '../../core/errors.js';
+import { messageOf, UserError } from '../../core/errors.js';
 import { foldersDownTo } from '../../core/repository.js';
 import { oneLine } from '../../core/text.js';
 import { packageFile } from '../../storage/package-file.js';
-import { realPath } from '../../workspace/disk.js';
+import { list, realPath } from '../../workspace/disk.js';
 import { placesOf } from '../../workspace/places.js';
 import { readInside } from '../../workspace/read-inside.js';
 import { parseFrontMatter } from './front-matter.js';
@@ -56,8 +55,7 @@ function candidatesFor(config: Config): Candidate[] {
   ];
 }
 
-const namesIn = (folder: string): string[] =>
-  (attempt(() => readdirSync(folder)) ?? []).sort().slice(0, MAX_IN_A_FOLDER);
+const namesIn = (folder: string): string[] => list(folder).sort().slice(0, MAX_IN_A_FOLDER);
 
 /** `git/sync.md` is `/git:sync`. */
 function commandsIn(folder: string, root?: string, prefix = ''): Candidate[] {
