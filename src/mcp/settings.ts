@@ -129,6 +129,8 @@ function knownFields(entry: unknown): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(entry).flatMap(([written, value]) => {
       const key = SPELLINGS.get(fold(written));
+      // Some clients keep settings for each tool under `tools`, and only a list of names is ours.
+      if (fold(written) === 'tools' && !list.safeParse(value).success) return [];
       return key && value !== null && value !== '' ? [[key, value]] : [];
     }),
   );

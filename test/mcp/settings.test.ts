@@ -103,3 +103,11 @@ test('an entry is added to a file with no wrapper in that form', () => {
   writeServerEntry(path, 'b', { command: 'y' });
   expect(Object.keys(JSON.parse(readFileSync(path, 'utf8')))).toEqual(['a', 'b']);
 });
+
+test.each([
+  [['search'], ['search']],
+  [{ search: { approve: true } }, undefined],
+  [[{ name: 'search' }], undefined],
+])('takes %j under "tools" for %j', (tools, included) => {
+  expect(parseServer({ command: 'x', tools }, {}).includeTools).toEqual(included);
+});
