@@ -50,5 +50,6 @@ test('reads a table that is there for layout as paragraphs', () => {
 
 test('gives up on a page that takes too long or nests too deeply', () => {
   expect(() => convert('<p>word</p>'.repeat(50_000), 1)).toThrow('too large or too deeply nested');
-  expect(() => convert(`${'<span>'.repeat(20_000)}x`, 1000)).toThrow('too large or too deeply nested');
+  // Deeper than any stack holds, however small the optimiser has made the frames.
+  expect(() => convert(`${'<span>'.repeat(500_000)}x`, 1000)).toThrow('too large or too deeply nested');
 });
