@@ -16,7 +16,11 @@ export async function relatedTestCommand(project: string, command: string, chang
   const filter = (path: string) =>
     isTestFile(path) && /\.(py|[cm]?[jt]sx?|go)$/.test(path) && subjects.has(subjectOf(path));
   const files = await listFiles(project, { limit: MAX_FILES, timeoutMs: 1000, filter });
-  if (files.length === 0) return undefined;
+  return files.length > 0 ? withTests(command, files) : undefined;
+}
+
+/** A test command, narrowed to these test files, or to unittest's dotted names. Nothing if it cannot be. */
+export function withTests(command: string, files: string[]): string | undefined {
   const paths = files.map(pathWord).join(' ');
   if (command === 'npm test') return `npm test -- ${paths}`;
   if (command !== 'go test ./...') return TAKES_FILES.test(command) ? `${command} ${paths}` : undefined;

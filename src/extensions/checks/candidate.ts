@@ -7,7 +7,7 @@ import type { FileContext } from '../../tools/context.js';
 import { Source } from '../../tools/edit/source.js';
 import type { Place } from '../../workspace/jail.js';
 import { codeBlocks, replaceByName } from './replace-by-name.js';
-import type { Excerpt, SourceFile } from './suspects.js';
+import type { Excerpt, SourceFile } from './source-file.js';
 
 /** After bare code, a sentence or a heading in the first column. */
 const PROSE_BEGINS = /\n\n(?:[A-Z][a-z]+,? [a-z]+ |--- )[^\n]*$/;
@@ -50,16 +50,23 @@ export function swap(run: Run, files: FileContext, change: Swap, purpose?: Purpo
   );
 }
 
-/** Ends a reply with the block that holds its fix. What follows would only say the same again. */
-export async function* untilFix(chunks: AsyncIterable<ReplyChunk>, suspects: Excerpt[]): AsyncGenerator<ReplyChunk> {
+/** Whether the text so far, which ends with this piece, is all that is needed of a reply. */
+export type IsEnough = (text: string, piece: string) => boolean;
+
+/** What follows the block that holds a fix would only say the same again. */
+export const holdsFix =
+  (suspects: readonly Excerpt[]): IsEnough =>
+  (text, piece) =>
+    (text.includes('```') ? piece.includes('`') : PROSE_BEGINS.test(text.slice(-60))) &&
+    candidateIn(text, suspects) !== undefined;
+
+export async function* endedEarly(chunks: AsyncIterable<ReplyChunk>, isEnough: IsEnough): AsyncGenerator<ReplyChunk> {
   let [text, pieces] = ['', 0];
   for await (const chunk of chunks) {
     yield chunk;
     if (chunk.type !== 'text') continue;
     text += chunk.text;
     pieces++;
-    const hasEnded = text.includes('```') ? chunk.text.includes('`') : PROSE_BEGINS.test(text.slice(-60));
-    if (!hasEnded || !candidateIn(text, suspects)) continue;
-    return yield earlyEnd(pieces);
+    if (isEnough(text, chunk.text)) return yield earlyEnd(pieces);
   }
 }

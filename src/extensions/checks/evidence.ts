@@ -1,15 +1,17 @@
 import { afterRun } from '../../core/define-tool.js';
+import type { Attachment } from '../../core/entry.js';
 import type { Extension } from '../../core/extension.js';
 import { count, oneLine, stripControls } from '../../core/text.js';
 import type { ToolOutput } from '../../core/tool.js';
 import type { ExtensionContext } from '../../session/context.js';
 import { readTestReport } from '../../shell/test-report.js';
-import { failureOf } from './failure.js';
-import { documented } from './suspects.js';
+import { type Failure, failureOf } from './failure.js';
+import { documented, textAt } from './source-file.js';
 
 /** Shorter output goes to the model as it is. */
 const MAX_PLAIN_CHARS = 2000;
 const MAX_NAMES_CHARS = 600;
+const MAX_LISTED_LINES = 5;
 
 /** Shows the model the first failure and the functions that it runs through, so that it need not guess. */
 export function evidence(context: ExtensionContext): Extension {
@@ -28,11 +30,18 @@ export function evidence(context: ExtensionContext): Extension {
           size > 1
             ? `I ran the tests. That is the first of ${count(size, 'failure')}.`
             : 'I ran the tests, and they fail as shown.';
-        run.tell({ text, attachments: [...functions, failure.evidence] });
+        run.tell({ text, attachments: [...functions, failure.evidence, ...listed(failure)] });
         run.repaired('evidence');
       },
     }),
   };
+}
+
+function listed({ lines, areSingledOut }: Failure): Attachment[] {
+  const rows = lines
+    .slice(0, MAX_LISTED_LINES)
+    .map((one) => `${one.file.place.path}:${one.index + 1}: ${textAt(one).trim()}`);
+  return areSingledOut ? [{ name: 'lines that mostly the failing tests run', text: rows.join('\n') }] : [];
 }
 
 /** Of a long failing run: the first failure, the others' names, and the way to the whole. */

@@ -1,10 +1,8 @@
-import type { Attachment, ResultEntry } from '../../core/entry.js';
+import type { Settings } from '../../config/settings.js';
 import type { Run } from '../../core/extension.js';
-import type { Purpose } from '../../core/permission.js';
 import type { ExtensionContext } from '../../session/context.js';
-import { readTestReport } from '../../shell/test-report.js';
 import { findTestCommand } from '../../workspace/test-command.js';
-import { type Excerpt, findSuspects, textOf } from './suspects.js';
+import type { Findings } from './examine.js';
 
 const FAILS = 'fail(?:s|ed|ing|ures?)?|broken|crash(?:es|ed|ing)?';
 const ABOUT_A_FAILURE = new RegExp(String.raw`\b(?:${FAILS}|bug|buggy)\b`, 'i');
@@ -17,22 +15,18 @@ const WANTS_WORDS =
 const WANTS_FEWER_TESTS = /\b(?:remove|delete|drop|skip|disable)\b[^.\n]{0,30}\b(?:tests?|assert\w*|specs?)\b/i;
 /** The user is waiting, and has not asked for this run. */
 const FIRST_RUN_SECONDS = 30;
-const MAX_SUSPECT_CHARS = 6000;
 
 /** The check as it failed before the model had done anything. */
-export interface Failure {
-  /** The names of the tests that failed, where the runner is known. */
-  failed: string[];
-  /** The first failure, with the test's own statement. */
-  evidence: Attachment;
-  suspects: Excerpt[];
+export interface Failure extends Findings {
   /** The request is to get this check to pass, so a fix that does is its end. */
   isTheTask: boolean;
-  /** Runs the check again, under a time limit, since a wrong fix can loop for ever. */
-  check(): Promise<ResultEntry>;
 }
 
 export const isAboutTheCheck = (task: string): boolean => ABOUT_THE_CHECK.test(task);
+
+/** Whether `tries` takes over when the model's own attempt has come to nothing. */
+export const canTry = ({ suspects, lines }: Failure, { tries, without }: Settings): boolean =>
+  tries > 1 && !without.includes('tries') && suspects.length + lines.length > 0;
 
 const failures = new WeakMap<Run, Promise<Failure | undefined>>();
 
@@ -43,44 +37,22 @@ export function failureOf(run: Run, context: ExtensionContext): Promise<Failure 
   return failure;
 }
 
-async function findFailure(
-  run: Run,
-  { config, workspace, permissions, model }: ExtensionContext,
-): Promise<Failure | undefined> {
-  const { project, settings } = config;
+async function findFailure(run: Run, context: ExtensionContext): Promise<Failure | undefined> {
+  const { project, settings } = context.config;
   const task = run.request.text;
   const isAboutCheck = Boolean(settings.until) || isAboutTheCheck(task);
-  if (['read-only', 'plan'].includes(permissions.mode) || !(isAboutCheck || ABOUT_A_FAILURE.test(task)))
+  if (['read-only', 'plan'].includes(context.permissions.mode) || !(isAboutCheck || ABOUT_A_FAILURE.test(task)))
     return undefined;
   const named = run.request.attachments?.map(({ name }) => name);
   const command = settings.test_command ?? (await findTestCommand(project, named));
   if (!command) return undefined;
-  const started = performance.now();
-  const purpose: Purpose = { text: 'to see the failure, and later to check each fix' };
-  const check = (timeout?: number) => run.call('bash', { command, timeout }, purpose);
-  const { tests, text } = await check(settings.until ? undefined : FIRST_RUN_SECONDS);
-  if (tests?.passed !== false) return undefined;
-  const timeout = 5 + Math.ceil((5 * (performance.now() - started)) / 1000);
-
-  const report = readTestReport(text, project);
-  const found = await findSuspects(workspace.jail, report, Math.min(MAX_SUSPECT_CHARS, model().window / 2));
-  // The same rules hold as for the model's own reads.
-  const mayRead = async ({ file, start, end }: Excerpt) =>
-    workspace.seen.knowsWhole(file.place, file.bytes) ||
-    (await run.call('read_file', { path: file.place.path, offset: start + 1, limit: end - start })).outcome === 'ok';
-  const suspects: Excerpt[] = [];
-  for (const suspect of found.suspects) if (await mayRead(suspect)) suspects.push(suspect);
-  const statement = found.statement && textOf(found.statement).trim();
-  const addsStatement =
-    found.statement && statement && !report.digest.includes(statement) && (await mayRead(found.statement));
-  const evidence = {
-    name: command,
-    text: addsStatement ? `${report.digest}\nIt fails at: ${statement}` : report.digest,
-  };
-  const namesSuspect = suspects.some(
+  const { examine } = await import('./examine.js');
+  const findings = await examine(run, context, command, settings.until ? undefined : FIRST_RUN_SECONDS);
+  if (!findings) return undefined;
+  const namesSuspect = findings.suspects.some(
     ({ name, file }) => task.split(/\W+/).includes(name) || task.includes(file.place.path),
   );
   const isHeldBack = WANTS_WORDS.test(task) || WANTS_FEWER_TESTS.test(task);
   const isTheTask = Boolean(settings.until) || ((isAboutCheck || namesSuspect) && !isHeldBack);
-  return { failed: tests.failed ?? [], evidence, suspects, isTheTask, check: () => check(timeout) };
+  return { ...findings, isTheTask };
 }

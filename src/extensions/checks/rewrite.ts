@@ -3,10 +3,10 @@ import type { Extension, MadeCall, Run } from '../../core/extension.js';
 import type { ExtensionContext } from '../../session/context.js';
 import type { FileContext } from '../../tools/context.js';
 import { findSyntaxFault } from '../../workspace/syntax.js';
-import { candidateIn, swap, untilFix } from './candidate.js';
-import { failureOf } from './failure.js';
+import { candidateIn, endedEarly, holdsFix, swap } from './candidate.js';
+import { canTry, failureOf } from './failure.js';
 import { wholeFileIn } from './replace-by-name.js';
-import { type Excerpt, readSource, type SourceFile } from './suspects.js';
+import { type Excerpt, readSource, type SourceFile } from './source-file.js';
 
 const FOR_A_FAILURE =
   'If fixing a function shown above is all that is asked, call no tool: say in one sentence what is wrong, ' +
@@ -21,6 +21,7 @@ interface Offer {
   functions: Excerpt[];
   /** The file whose edits have failed. Absent for the functions of a failing check. */
   file?: SourceFile;
+  hasTries?: boolean;
 }
 
 /** Lets the model give a function or a file in a plain code block, which it writes better than a call. Only a block that was asked for counts. */
@@ -31,12 +32,12 @@ export function rewrite(context: ExtensionContext): Extension {
   /** It stands until a file changes. */
   let offer: Offer | undefined;
   return {
-    watchReply: (chunks) => (offer ? untilFix(chunks, offer.functions) : chunks),
+    watchReply: (chunks) => (offer ? endedEarly(chunks, holdsFix(offer.functions)) : chunks),
     onRequest: (run) => ({
       async onStart() {
         const failure = await failureOf(run, context);
         if (!failure?.isTheTask || failure.suspects.length === 0) return;
-        offer = { functions: failure.suspects };
+        offer = { functions: failure.suspects, hasTries: canTry(failure, context.config.settings) };
         run.tell({ text: FOR_A_FAILURE });
       },
       // Inside a JSON string, the code would be no better than in a call.
@@ -60,6 +61,8 @@ export function rewrite(context: ExtensionContext): Extension {
         const result = taken && !run.isAmended ? await putInPlace(answer, taken, run, workspace) : undefined;
         if (!result) return undefined;
         offer = undefined;
+        // Sent back, a model that has broken the syntax writes the same at greater length. It does better afresh.
+        if (result.outcome === 'failed' && taken?.hasTries) return undefined;
         if (result.outcome !== 'ok')
           return { text: `Your code was not put in place. ${result.text}`, unfinished: true };
         run.repaired('rewrite');

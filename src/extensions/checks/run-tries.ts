@@ -1,37 +1,35 @@
-import { escapeControlTokens } from '../../core/control-tokens.js';
-import type { TestRun } from '../../core/entry.js';
-import { UserError } from '../../core/errors.js';
+import type { ResultEntry, TestRun } from '../../core/entry.js';
 import { info, warning } from '../../core/events.js';
 import type { Advice, Run } from '../../core/extension.js';
 import type { Purpose } from '../../core/permission.js';
-import { MalformedReply } from '../../core/reply.js';
 import { currentTestRun } from '../../core/results.js';
-import { count, oneLine, shellWord } from '../../core/text.js';
+import { count, shellWord } from '../../core/text.js';
 import type { ExtensionContext } from '../../session/context.js';
 import type { FileContext } from '../../tools/context.js';
 import { diffOf } from '../../tools/diff.js';
 import { readText } from '../../workspace/files.js';
 import { findSyntaxFault } from '../../workspace/syntax.js';
-import { type Candidate, candidateIn, swap } from './candidate.js';
+import { type Candidate, swap } from './candidate.js';
 import type { Failure } from './failure.js';
-import { splitDocstring } from './replace-by-name.js';
+import { functionForm } from './function-form.js';
+import { lineForm } from './line-form.js';
+import type { Ask, Asking, Form, Proposal } from './proposal.js';
 import { setContents, writtenFiles } from './rollback.js';
-import { documented, textOf } from './suspects.js';
 import { weakenedTests } from './weakened.js';
 
-/** No try starts after this long. */
+/** No fix is asked for after this long. */
 const BUDGET_MS = 180_000;
-const SYSTEM = 'You fix bugs in code.';
-const ASK =
-  'Say in one sentence what is wrong, then give the corrected function in a code block, without its docstring.';
-/** For the sentence, and for what a function may grow by. Its own length counts a token for every two characters. */
-const SPARE_TOKENS = 300;
 
 /**
  * Asks for fixes in a short conversation with no tools, and tests each on the files as they were before the request.
  * The first that passes stays. If none does, the model's own attempt comes back, unless it had broken more tests.
  */
-export async function runTries(run: Run, context: ExtensionContext, failure: Failure): Promise<Advice | undefined> {
+export async function runTries(
+  run: Run,
+  context: ExtensionContext,
+  failure: Failure,
+  ask: Ask,
+): Promise<Advice | undefined> {
   const { config, workspace, emit } = context;
   const { tries } = config.settings;
   const latestRun = () => currentTestRun(run.calls.map(({ result }) => result))?.tests;
@@ -46,21 +44,36 @@ export async function runTries(run: Run, context: ExtensionContext, failure: Fai
 
   const purpose = { text: `for up to ${count(tries - 1, 'more try', 'more tries')}, and one yes covers them all` };
   const tried = [...own.values()];
+  function isNew({ after }: Candidate): boolean {
+    return !tried.some((bytes) => bytes.equals(after)) && tried.push(after) > 0;
+  }
   const deadline = performance.now() + BUDGET_MS;
-  let best: { candidate: Candidate; failures: number } | undefined;
+  let hasServer = true;
+  const mayGoOn = () => hasServer && !run.isAmended && performance.now() < deadline;
+  const askInTime: Ask = async (...question) => {
+    const text = mayGoOn() ? await ask(...question) : undefined;
+    hasServer = text !== undefined;
+    return text;
+  };
+  const forms = formsFor({ ask: askInTime, task: run.request.text, isNew }, failure);
   let made = 1;
-  let repeated: string | undefined;
-  while (made < tries && !run.isAmended && performance.now() < deadline) {
-    emit(info(`Try ${++made} of ${tries}, from the files as they were.`));
-    const reply = await askForFix(run, failure, repeated);
-    const candidate = candidateIn(reply, failure.suspects);
-    const isRepeat = candidate && tried.some((bytes) => bytes.equals(candidate.after));
-    if (isRepeat) repeated = oneLine(reply.split('\n')[0] ?? '', 200);
-    if (!candidate || isRepeat) continue;
-    tried.push(candidate.after);
+  /** The forms take turns. */
+  async function* proposals(): AsyncGenerator<Proposal> {
+    while (made < tries && mayGoOn()) {
+      const { label, propose } = forms[(made - 1) % forms.length] as Form;
+      emit(info(`Try ${++made} of ${tries}, from the files as they were: ${label}.`));
+      yield* propose();
+    }
+  }
+
+  let best: { candidate: Candidate; failures: number } | undefined;
+  for await (const candidate of proposals()) {
     const { place } = candidate.file;
     if (await findSyntaxFault(config.project, place.path, candidate.after)) continue;
     if (!(await apply(run, workspace, candidate, purpose))) break;
+    const first = await failure.checkFirst?.();
+    if (first && first.outcome !== 'ok') break;
+    if (first && stillFails(first, failure)) continue;
     const { tests, outcome } = await failure.check();
     if (outcome !== 'ok') break;
     if (tests?.passed) {
@@ -68,7 +81,7 @@ export async function runTries(run: Run, context: ExtensionContext, failure: Fai
       run.tell({
         text: `I took back the earlier changes, asked you afresh, and put this fix into ${place.path}. The tests pass.`,
       });
-      return { answer: reply };
+      return { answer: candidate.answer };
     }
     const failures = tests?.failed?.length ?? Infinity;
     if (!breaksOthers(tests) && failures < (best?.failures ?? failure.failed.length)) best = { candidate, failures };
@@ -96,6 +109,18 @@ export async function runTries(run: Run, context: ExtensionContext, failure: Fai
   return undefined;
 }
 
+/** Lines go first where a trace has singled some out. */
+function formsFor(asking: Asking, failure: Failure): Form[] {
+  const byLine = failure.lines.length > 0 ? [lineForm(asking, failure)] : [];
+  const byFunction = failure.suspects.length > 0 ? [functionForm(asking, failure)] : [];
+  return failure.areSingledOut ? [...byLine, ...byFunction] : [...byFunction, ...byLine];
+}
+
+/** Any other failure of a part of the suite may come from running it alone. */
+function stillFails({ tests, exitCode }: ResultEntry, { failed }: Failure): boolean {
+  return exitCode === null || Boolean(tests?.failed?.some((name) => failed.includes(name)));
+}
+
 async function apply(run: Run, files: FileContext, { file, after }: Candidate, purpose: Purpose): Promise<boolean> {
   const { place, bytes } = file;
   const known = (await writtenFiles(run))?.get(place.realPath);
@@ -109,25 +134,4 @@ async function apply(run: Run, files: FileContext, { file, after }: Candidate, p
 async function commandToApply({ file, after }: Candidate, { workspace: { saved } }: ExtensionContext): Promise<string> {
   const { diff } = await diffOf(file.place.path, await readText(file.place), after);
   return `git apply ${shellWord(saved.placeOf(await saved.save(diff))?.realPath ?? '')}`;
-}
-
-async function askForFix(run: Run, { suspects, evidence }: Failure, repeated?: string): Promise<string> {
-  const shown = suspects.map((one) => {
-    // A model copies a docstring that stands in the code, and that can take longer than the fix.
-    const { code, doc } = splitDocstring(documented(one));
-    return `${doc ? `What ${one.name} should do:\n${doc}\n\n` : ''}${one.file.place.path}:\n\`\`\`\n${code}\n\`\`\``;
-  });
-  const again = repeated && `You keep saying: "${repeated}" That fix fails too, so the cause is another.`;
-  const parts = [run.request.text, ...shown, `The first failure:\n${evidence.text}`, again, ASK];
-  const content = escapeControlTokens(parts.filter(Boolean).join('\n\n'));
-  const maxTokens = SPARE_TOKENS + Math.ceil(Math.max(...suspects.map((one) => textOf(one).length)) / 2);
-  try {
-    return (
-      await run.ask({ system: SYSTEM, messages: [{ role: 'user', content }], tools: [], think: false, maxTokens })
-    ).text;
-  } catch (error) {
-    // The files are still to be put back, and the session's next request will meet the same fault.
-    if (error instanceof UserError || error instanceof MalformedReply) return '';
-    throw error;
-  }
 }

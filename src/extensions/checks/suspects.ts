@@ -1,16 +1,19 @@
-import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
-import { attempt } from '../../core/errors.js';
 import { isTestFile } from '../../core/paths.js';
-import type { TestReport } from '../../shell/test-report.js';
-import { linesOf } from '../../tools/lines.js';
-import type { Definition } from '../../workspace/code/by-indentation.js';
-import { definitionsOf, startOfComment } from '../../workspace/code/definitions.js';
-import { readText } from '../../workspace/files.js';
-import type { Jail, Place } from '../../workspace/jail.js';
+import type { Jail } from '../../workspace/jail.js';
 import { ripgrep } from '../../workspace/ripgrep.js';
+import {
+  type Excerpt,
+  functionsAround,
+  type OpenSource,
+  type SourceFile,
+  type SourceLine,
+  textOf,
+} from './source-file.js';
 
 const MAX_SUSPECTS = 5;
+/** Of the lines that a trace has singled out, so many bring their functions along. */
+const MAX_LEADING_LINES = 3;
 const MAX_FILES = 40;
 const MAX_NAMES = 20;
 /** A name with more definitions than this says little. */
@@ -20,35 +23,22 @@ const CALLED = /\b([A-Za-z_]\w*)\(/g;
 const MENTIONED = /\b(?:test_)?([A-Za-z_]\w{2,})/g;
 const SEARCH_MS = 2000;
 
-export interface SourceFile {
-  place: Place;
-  bytes: Buffer;
-  lines: string[];
-  definitions: Definition[];
-}
-
-/** Some lines of a file: a function, or a test's statement. */
-export interface Excerpt extends Definition {
-  file: SourceFile;
-}
-
-export const textOf = ({ file, start, end }: Excerpt): string => file.lines.slice(start, end).join('\n');
-
-/** A function with the comment above it, which often says what it should do. */
-export function documented(excerpt: Excerpt): string {
-  return textOf({ ...excerpt, start: startOfComment(excerpt.file.lines, excerpt.start) });
+interface Search {
+  jail: Jail;
+  open: OpenSource;
+  /** The innermost first. */
+  stack: readonly SourceLine[];
+  /** The most suspicious first. None unless a trace has told the failing tests from passing ones. */
+  traced: readonly SourceLine[];
+  maxChars: number;
 }
 
 /**
- * The statement of the test that failed, and the project's functions that the failure runs through: those in its
+ * The statement of the test that failed, and the functions around the traced lines. With no trace, those in the
  * stack, those that the test calls, and those that they call in turn, until `maxChars` are used.
  */
-export async function findSuspects(jail: Jail, { frames }: TestReport, maxChars: number) {
-  const files = new Map<string, Promise<SourceFile | undefined>>();
-  const open = (path: string) => files.get(path) ?? files.set(path, readSource(jail, path)).get(path);
-  const opened = await Promise.all(frames.map(async ({ path, line }) => ({ file: await open(path), index: line - 1 })));
-  const places = opened.flatMap(({ file, index }) => (file ? [{ file, index }] : []));
-  const inTest = places.find(({ file }) => isTestFile(file.place.path));
+export async function findSuspects({ jail, open, stack, traced, maxChars }: Search) {
+  const inTest = stack.find(({ file }) => isTestFile(file.place.path));
   const statement = inTest && statementAt(inTest.file, inTest.index);
 
   const suspects: Excerpt[] = [];
@@ -71,30 +61,23 @@ export async function findSuspects(jail: Jail, { frames }: TestReport, maxChars:
       .flatMap((same) => (same.length > MAX_NAMESAKES ? [] : same));
   };
 
-  take(
-    places.flatMap(({ file, index }) =>
-      file.definitions.filter(({ start, end }) => start <= index && index < end).map((one) => ({ ...one, file })),
-    ),
-  );
+  if (traced.length > 0) {
+    take(traced.slice(0, 1).flatMap(functionsAround));
+    // The first is often the one, and the model has to read them all.
+    room -= maxChars / 2;
+    take(traced.slice(1, MAX_LEADING_LINES).flatMap(functionsAround));
+    return { statement, suspects };
+  }
+  take(stack.flatMap(functionsAround));
   if (statement) take(await calledIn(textOf(statement), statement.file));
   if (statement && suspects.length === 0) take(await calledIn(linesAbove(statement), statement.file));
   // A test can also take the function as a value, or have it in its name.
-  const test = inTest?.file.definitions.find(({ start, end }) => start <= inTest.index && inTest.index < end);
-  if (inTest && test && suspects.length === 0)
-    take(await calledIn(textOf({ ...test, file: inTest.file }), inTest.file, MENTIONED));
+  const [test] = inTest ? functionsAround(inTest) : [];
+  if (test && suspects.length === 0) take(await calledIn(textOf(test), test.file, MENTIONED));
   // The list grows meanwhile.
   for (const suspect of suspects)
     if (suspects.length < MAX_SUSPECTS) take(await calledIn(textOf(suspect), suspect.file));
   return { statement, suspects };
-}
-
-export async function readSource(jail: Jail, path: string): Promise<SourceFile | undefined> {
-  const place = attempt(() => jail.resolve(path));
-  const bytes = place && (await readText(place).catch(() => undefined));
-  if (!place || !bytes || !isUtf8(bytes)) return undefined;
-  const lines = linesOf(bytes);
-  const definitions = (await definitionsOf(place.path, lines)).filter(({ isType }) => !isType);
-  return { place, bytes, lines, definitions };
 }
 
 async function filesDefining({ project }: Jail, names: string[], extension: string): Promise<string[]> {

@@ -1,11 +1,14 @@
+import { escapeControlTokens } from '../../core/control-tokens.js';
+import { UserError } from '../../core/errors.js';
 import { warning } from '../../core/events.js';
 import type { Advice, Extension, MadeCall, Run } from '../../core/extension.js';
+import { MalformedReply } from '../../core/reply.js';
 import { currentTestRun } from '../../core/results.js';
 import type { ExtensionContext } from '../../session/context.js';
-import { findDefinitions } from '../../workspace/code/by-indentation.js';
-import { untilFix } from './candidate.js';
-import { type Failure, failureOf } from './failure.js';
-import type { Excerpt } from './suspects.js';
+import { type Definition, findDefinitions } from '../../workspace/code/by-indentation.js';
+import { endedEarly, type IsEnough } from './candidate.js';
+import { canTry, type Failure, failureOf } from './failure.js';
+import type { Ask } from './proposal.js';
 import { weakenedTests } from './weakened.js';
 
 /** One mistake is ordinary. This many more than good calls show that the model is lost among its tools. */
@@ -14,22 +17,35 @@ const MIN_MISTAKES = 2;
 /** When the model's own attempt at a failing check has come to nothing, asks it afresh, and lets the check choose. */
 export function tries(context: ExtensionContext): Extension {
   const { config, emit } = context;
-  let asking: Excerpt[] | undefined;
+  /** Set while a try waits for the model. */
+  let isEnough: IsEnough | undefined;
   return {
-    watchReply: (chunks) => (asking ? untilFix(chunks, asking) : chunks),
+    watchReply: (chunks) => (isEnough ? endedEarly(chunks, isEnough) : chunks),
     onRequest(run) {
       let failure: Failure | undefined;
       let [mistakes, hasCalled, isStarted] = [0, false, false];
 
+      const ask: Ask = async (request, until) => {
+        isEnough = until;
+        const messages = request.messages.map((one) => ({ ...one, content: escapeControlTokens(one.content) }));
+        try {
+          return (await run.ask({ ...request, messages, tools: [], think: false })).text;
+        } catch (error) {
+          // The files are still to be put back, and the session's next request will meet the same fault.
+          if (error instanceof UserError) return undefined;
+          if (error instanceof MalformedReply) return '';
+          throw error;
+        } finally {
+          isEnough = undefined;
+        }
+      };
+
       async function tryAgain(): Promise<Advice | undefined> {
         const isUnwanted = run.calls.some(({ result }) => ['refused', 'interrupted'].includes(result.outcome));
-        if (!failure?.suspects.length || config.settings.tries === 1 || isStarted || run.isAmended || isUnwanted)
-          return undefined;
-        [asking, isStarted] = [failure.suspects, true];
+        if (!failure || !canTry(failure, config.settings) || isStarted || run.isAmended || isUnwanted) return undefined;
+        isStarted = true;
         const { runTries } = await import('./run-tries.js');
-        return runTries(run, context, failure).finally(() => {
-          asking = undefined;
-        });
+        return runTries(run, context, failure, ask);
       }
 
       /** Fewer tests fail than at first, or none. That is work to keep. */
@@ -52,7 +68,7 @@ export function tries(context: ExtensionContext): Extension {
         },
         async onAnswer(answer) {
           const results = () => run.calls.map(({ result }) => result);
-          if (!failure?.suspects.length || config.settings.tries === 1 || isStarted) return undefined;
+          if (!failure || !canTry(failure, config.settings) || isStarted) return undefined;
           const hasWritten = run.calls.some(({ effect }) => effect?.kind === 'write');
           // Any other answer may be a judgement, such as that the test is wrong.
           if (!hasWritten && (hasCalled || !attemptsFix(answer, failure))) return undefined;
@@ -84,8 +100,11 @@ function isMistake(made: MadeCall, { calls }: Run): boolean {
   );
 }
 
-/** It holds a suspect's code, or a call that never ran. */
-function attemptsFix(answer: string, { suspects }: Failure): boolean {
-  const names = findDefinitions(answer.split('\n')).map(({ name }) => name);
-  return answer.includes('"arguments":') || suspects.some(({ name }) => names.includes(name));
+/** It holds a function or a line of the suspects' files, or a call that never ran. */
+function attemptsFix(answer: string, { suspects, lines }: Failure): boolean {
+  const given = answer.split('\n');
+  const own = new Set([...suspects, ...lines].flatMap(({ file }) => file.lines.map((line) => line.trim())));
+  const quotesSource = given.some((line) => /\w.*\W.*\w/.test(line) && own.has(line.trim()));
+  const isOwn = ({ name }: Definition) => suspects.some((one) => one.name === name);
+  return answer.includes('"arguments":') || quotesSource || findDefinitions(given).some(isOwn);
 }

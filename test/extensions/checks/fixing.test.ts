@@ -18,7 +18,15 @@ const TASK = 'The tests fail.';
 const block = (body) => say(`The sign is wrong.\n\`\`\`python\ndef add(a, b):\n    return ${body}\n\`\`\``);
 const edit = (from, to) => call('edit_file', { path: 'calc.py', old_string: from, new_string: to });
 
-async function fix(replies, { task = TASK, ...options } = {}) {
+const asksForLine = ({ messages }) => messages.at(-1).content.includes('The wrong line:');
+
+/** Tries line by line have tests of their own, and come to nothing here. */
+async function fix(script, { task = TASK, ...options } = {}) {
+  let next = 0;
+  const replies = Array(100).fill((request) => {
+    const reply = asksForLine(request) ? say('(') : script[Math.min(next++, script.length - 1)];
+    return typeof reply === 'function' ? reply(request) : reply;
+  });
   const world = await openSession({ files, replies, ...options });
   const outcome = await world.session.send(task);
   const notices = world.events.flatMap(({ type, text }) => (type === 'notice' ? text : [])).join('\n');
@@ -114,14 +122,18 @@ describe('a code block', () => {
 describe('tries', () => {
   test('start from the same files and prompt, skip what was tried, and stop at the first pass', async () => {
     const replies = ['a * b', 'a * b', '(a', 'a - b - b', 'a + b', 'b + a'].map(block);
-    const { outcome, code, requests, notices } = await fix(replies);
+    const { outcome, code, requests, notices } = await fix(replies, { settings: { tries: 10 } });
     expect([outcome.text, code]).toEqual([block('a + b').text, source('a + b')]);
-    expect(outcome.commands.map(({ exitCode }) => exitCode)).toEqual([1, 1, 1, 0]);
-    const asked = requests.slice(1).map(({ messages }) => messages.at(-1).content);
+    const wholeRuns = outcome.commands.filter(({ command }) => command === 'python3 -m unittest');
+    expect(wholeRuns.length).toBeLessThanOrEqual(5);
+    const asked = requests
+      .slice(1)
+      .filter((request) => !asksForLine(request))
+      .map(({ messages }) => messages.at(-1).content);
     expect(
       asked.map((text) => [text.includes('def add(a, b):\n    return a - b'), text.includes('keep saying')]),
     ).toEqual([false, true, true, true].map((warned) => [true, warned]));
-    expect(notices).toContain('Try 5 of 8');
+    expect(notices).toContain('Try 9 of 10');
   });
 
   test('help a model that is lost among its tools', async () => {
@@ -134,7 +146,7 @@ describe('tries', () => {
     ['broke none', 'a - b - b', 'a - b - b', /first attempt is kept/],
   ])('that all fail leave the project no worse, where the first attempt %s', async (_, own, left, notice) => {
     const { code, notices, outcome } = await fix([block(own), block('0'), block('1'), done], {
-      settings: { tries: 3 },
+      settings: { tries: 5 },
     });
     expect([code, outcome.tests, outcome.steps]).toEqual([source(left), 'failed', 1]);
     expect(notices).toMatch(notice);
@@ -162,7 +174,7 @@ describe('tries', () => {
   test('that all fail leave a command for the best of them', async () => {
     const { notices, project, read } = await fix([block('None'), block('5'), block('1'), done], {
       files: { ...files, 'calc.py': source('0') },
-      settings: { tries: 3 },
+      settings: { tries: 5 },
     });
     execSync(/To have it: (.*)/.exec(notices)[1], { cwd: project });
     expect(read('calc.py')).toBe(source('5'));
@@ -190,12 +202,12 @@ describe('tries', () => {
       const own = usesTools
         ? [edit('a - b', 'a * a'), read('calc.py'), edit('a * a', 'b * b'), bash('python3 -m unittest'), done]
         : [];
-      const replies = [...own, ...candidates.map(block), done].map((reply, index) => () => {
+      const replies = [...own, ...candidates.map(block), done].map((reply, index) => (request) => {
         if (index === moment * (usesTools ? 2 : 1)) {
           world.write({ 'calc.py': `${world.read('calc.py')}# mine\n` });
           hasSaved = true;
         }
-        return reply;
+        return asksForLine(request) ? say(`return ${candidates[index % candidates.length]}`) : reply;
       });
       const world = await openSession({ files, replies, settings: { tries: 4 } });
       await world.session.send(TASK);

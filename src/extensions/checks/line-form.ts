@@ -1,0 +1,94 @@
+import type { Message } from '../../core/conversation.js';
+import { indentOf, oneLine } from '../../core/text.js';
+import { Source } from '../../tools/edit/source.js';
+import type { Failure } from './failure.js';
+import type { Asking, Form, Proposal } from './proposal.js';
+import { type SourceLine, textAt } from './source-file.js';
+
+/** Each try goes over the lines of the last again, and over this many more. */
+const LINES_PER_TRY = 6;
+const REPLIES_PER_LINE = 4;
+/** How many lines are shown above and below. Each try has another view, since the same one brings the same replies. */
+const VIEWS = [
+  [10, 6],
+  [3, 3],
+  [16, 10],
+] as const;
+const SPARE_TOKENS = 20;
+const SYSTEM =
+  'You fix bugs in code. You are shown a line that is wrong. Reply with only the corrected line, which must behave differently.';
+const ERROR = /^(?:E)?\s*(?:[\w.]*(?:Error|Exception)\b(?![(,])|error: \W*\w)/;
+/** The first line that is neither blank nor a fence, without quotes of Markdown's. */
+const FIRST_LINE = /^(?:\s*```.*\n)?\s*(?!\s|```)(?:`(.+)`|(.+))$/m;
+
+const question = (path: string, code: string, error: string, line: string): Message => ({
+  role: 'user',
+  content: `${path}:\n\`\`\`\n${code}\n\`\`\`\nThe failure: ${error}\nThe wrong line: ${line}`,
+});
+
+/** Told to give only a line, a small model explains all the same. Shown two such replies, it gives one. */
+const EXAMPLES: Message[] = [
+  question(
+    'cart.py',
+    'def size(items):\n    count = 0\n    for i in range(1, len(items)):\n        count += items[i].amount\n    return count',
+    'AssertionError: 3 != 4',
+    'for i in range(1, len(items)):',
+  ),
+  { role: 'assistant', content: 'for i in range(len(items)):' },
+  question(
+    'users.py',
+    'def role(name):\n    if name in ROLES:\n        return DEFAULT\n    return ROLES[name]',
+    "KeyError: 'guest'",
+    'if name in ROLES:',
+  ),
+  { role: 'assistant', content: 'if name not in ROLES:' },
+];
+
+/** Takes each suspect line for wrong in turn, and asks for it corrected. That is a dozen tokens, where a function is hundreds. */
+export function lineForm({ ask, isNew }: Asking, { lines, evidence }: Failure): Form {
+  const report = evidence.text.split('\n');
+  const error = oneLine(report.find((text) => ERROR.test(text)) ?? report.slice(1).join(' '), 200);
+  let made = 0;
+  return {
+    label: 'line by line',
+    async *propose() {
+      const view = VIEWS[made++ % VIEWS.length] ?? VIEWS[0];
+      for (const line of lines.slice(0, made * LINES_PER_TRY)) {
+        const { code } = splitLine(textAt(line), line);
+        const messages = [...EXAMPLES, question(line.file.place.path, around(line, view), error, code)];
+        const request = { system: SYSTEM, messages, maxTokens: SPARE_TOKENS + Math.ceil(code.length / 2) };
+        for (let reply = 0; reply < REPLIES_PER_LINE; reply++) {
+          const text = await ask(request, (text) => FIRST_LINE.test(text.slice(0, text.lastIndexOf('\n') + 1)));
+          if (text === undefined) return;
+          const proposal = proposalIn(text, line);
+          if (proposal && isNew(proposal)) yield proposal;
+        }
+      }
+    },
+  };
+}
+
+function around({ file, index }: SourceLine, [above, below]: readonly [number, number]): string {
+  const lines = file.lines.slice(Math.max(0, index - above), index + below + 1);
+  const margin = Math.min(...lines.flatMap((text) => (text.trim() ? [indentOf(text).length] : [])));
+  return lines.map((text) => text.slice(margin, margin + 200).toWellFormed()).join('\n');
+}
+
+/** The line keeps its own indentation and comment. */
+function proposalIn(reply: string, line: SourceLine): Proposal | undefined {
+  const { file, index } = line;
+  const [, quoted, plain = quoted ?? ''] = FIRST_LINE.exec(reply) ?? [];
+  const [old, { code }] = [splitLine(textAt(line), line), splitLine(plain, line)];
+  const essence = (text: string) => text.replace(/\s/g, '').replaceAll("'", '"');
+  if (!code || essence(code) === essence(old.code)) return undefined;
+  const lines = new TextDecoder().decode(file.bytes).split(/\r?\n/);
+  const text = lines.with(index, indentOf(textAt(line)) + code + old.comment).join('\n');
+  const answer = `Line ${index + 1} of ${file.place.path} was wrong:\n\n\`\`\`diff\n- ${old.code}\n+ ${code}\n\`\`\``;
+  return { file, after: new Source(file.bytes).rewritten(text), answer };
+}
+
+function splitLine(text: string, { file }: SourceLine): { code: string; comment: string } {
+  const unquoted = text.replace(/(["'`]).*?\1/g, (quoted) => '_'.repeat(quoted.length));
+  const start = unquoted.search(/\.(py|rb)$/.test(file.place.path) ? /\s*#|$/ : /\s+\/\/|$/);
+  return { code: text.slice(0, start).trim(), comment: text.slice(start) };
+}
