@@ -71,7 +71,8 @@ export class Judge {
     const { tests, runnerFiles, command, passed } = task.language;
     const cwd = mkdtempSync(join(this.arena.folder, 'score-'));
     try {
-      const isTasks = (path: string) => tests.test(path) || runnerFiles.test(path);
+      const isTest = (path: string) => tests.test(path) && !path.includes('node_modules/');
+      const isTasks = (path: string) => isTest(path) || runnerFiles.test(path);
       const [visible, hidden] = [listFiles(task.project).filter(isTasks), listFiles(task.hidden)];
       try {
         for (const layer of layers.filter(isFolder)) copyFiles(layer, cwd, listFiles(layer, isTasks));
@@ -80,7 +81,7 @@ export class Judge {
       } catch (error) {
         return { clean: false, passed: [], log: `The work could not be copied: ${messageOf(error)}` };
       }
-      const argv = command([...visible, ...hidden].filter((file) => tests.test(file)));
+      const argv = command([...visible, ...hidden].filter(isTest));
       const ran = await this.arena.run(argv, { cwd, env: RUNNER_ENV, timeoutMs, signal: this.signal });
       this.signal.throwIfAborted();
       return {
