@@ -14,6 +14,8 @@ import { traceTests } from './trace.js';
 const MAX_SUSPECT_CHARS = 6000;
 /** A traced run takes about twice as long as a plain one, and the user is waiting. */
 const MAX_TRACED_SECONDS = 15;
+/** Fewer tell little about a line, and would let a wrong guess at it pass. */
+const FEWEST_PASSING = 5;
 /** The failures of Python's runners and of node:test, which the probes know. */
 const CAN_BE_TRACED = /\.py\b|^\s*(?:not ok \d|✖ )/m;
 /** A part would end little sooner than a suite that takes less. */
@@ -69,7 +71,7 @@ export async function examine(
   for (const { file, index } of suspectLines)
     if (!isReadable.has(file)) isReadable.set(file, await mayRead({ file, start: index, end: index + 1 }));
   const lines = suspectLines.filter(({ file }) => isReadable.get(file));
-  const areSingledOut = spectrum.failed > 0 && spectrum.passed > 0 && lines.length > 0;
+  const areSingledOut = spectrum.failed > 0 && spectrum.passed >= FEWEST_PASSING && lines.length > 0;
   const traced = areSingledOut ? lines : [];
   const maxChars = Math.min(MAX_SUSPECT_CHARS, model().window / 2);
   const { statement, suspects: found } = await findSuspects({ jail, open, stack, traced, maxChars });

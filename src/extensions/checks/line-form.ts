@@ -3,7 +3,7 @@ import { indentOf, oneLine } from '../../core/text.js';
 import { Source } from '../../tools/edit/source.js';
 import type { Failure } from './failure.js';
 import type { Asking, Form, Proposal } from './proposal.js';
-import { type SourceLine, textAt } from './source-file.js';
+import { documented, functionsAround, type SourceLine, textAt } from './source-file.js';
 
 /** Each try goes over the lines of the last again, and over this many more. */
 const LINES_PER_TRY = 6;
@@ -14,10 +14,13 @@ const VIEWS = [
   [3, 3],
   [16, 10],
 ] as const;
+const MAX_WHOLE_LINES = 35;
+const MAX_ERROR_CHARS = 240;
 const SPARE_TOKENS = 20;
 const SYSTEM =
   'You fix bugs in code. You are shown a line that is wrong. Reply with only the corrected line, which must behave differently.';
-const ERROR = /^(?:E)?\s*(?:[\w.]*(?:Error|Exception)\b(?![(,])|error: \W*\w)/;
+const ERROR = /^E?\s*[\w.]*(?:Error|Exception)\b(?![(,])/;
+const FRAME = /^\s*File "|\.\w+:\d+/;
 /** The first line that is neither blank nor a fence, without quotes of Markdown's. */
 const FIRST_LINE = /^(?:\s*```.*\n)?\s*(?!\s|```)(?:`(.+)`|(.+))$/m;
 
@@ -46,8 +49,7 @@ const EXAMPLES: Message[] = [
 
 /** Takes each suspect line for wrong in turn, and asks for it corrected. That is a dozen tokens, where a function is hundreds. */
 export function lineForm({ ask, isNew }: Asking, { lines, evidence }: Failure): Form {
-  const report = evidence.text.split('\n');
-  const error = oneLine(report.find((text) => ERROR.test(text)) ?? report.slice(1).join(' '), 200);
+  const error = gistOf(evidence.text);
   let made = 0;
   return {
     label: 'line by line',
@@ -68,8 +70,20 @@ export function lineForm({ ask, isNew }: Asking, { lines, evidence }: Failure): 
   };
 }
 
-function around({ file, index }: SourceLine, [above, below]: readonly [number, number]): string {
-  const lines = file.lines.slice(Math.max(0, index - above), index + below + 1);
+/** The error and the statement that met it, without the test's name and the stack. */
+function gistOf(digest: string): string {
+  const lines = digest.split('\n').filter((text, index) => index > 0 && !FRAME.test(text));
+  const start = Math.max(0, lines.findIndex((text) => ERROR.test(text)) - 1);
+  return oneLine(lines.slice(start).join(' '), MAX_ERROR_CHARS);
+}
+
+function around(line: SourceLine, view: (typeof VIEWS)[number]): string {
+  const { file, index } = line;
+  const [above, below] = view;
+  // All the lines of a short function get the same text, which the server then reads only once.
+  const [whole] = view === VIEWS[0] ? functionsAround(line).map((one) => documented(one).split('\n')) : [];
+  const near = file.lines.slice(Math.max(0, index - above), index + below + 1);
+  const lines = whole && whole.length <= MAX_WHOLE_LINES ? whole : near;
   const margin = Math.min(...lines.flatMap((text) => (text.trim() ? [indentOf(text).length] : [])));
   return lines.map((text) => text.slice(margin, margin + 200).toWellFormed()).join('\n');
 }

@@ -10,6 +10,8 @@ import { rank, weighTerms } from './rank.js';
 const MAX_FILES = 5;
 /** The user is waiting, so an index or a search that is not ready by then is done without. */
 const WAIT_MS = 200;
+/** So that the request reaches the server first. */
+const REFRESH_DELAY_MS = 100;
 const QUOTATION = /(?<!\w)(["'`])([^\n"'`]{6,100} [^\n"'`]{1,100})\1(?!\w)/g;
 const MAX_QUOTATIONS = 5;
 
@@ -34,7 +36,7 @@ export function likelyFiles({ config, permissions }: ExtensionContext): Extensio
   return {
     attachTo,
     onIdle: () => void projectIndex.refresh(),
-    onRequest: () => ({ onStart: async () => void projectIndex.refresh() }),
+    onRequest: () => ({ onStart: async () => void setTimeout(() => projectIndex.refresh(), REFRESH_DELAY_MS).unref() }),
     close: () => projectIndex.close(),
   };
 }

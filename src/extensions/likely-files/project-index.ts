@@ -7,13 +7,16 @@ import type { Config } from '../../config/load.js';
 import { projectKey } from '../../config/trust.js';
 import { isSourceFile } from '../../core/paths.js';
 import { packageFile } from '../../storage/package-file.js';
-import { listFiles } from '../../workspace/list-files.js';
+import { systemDisk } from '../../workspace/disk.js';
+import { CLUTTER } from '../../workspace/ripgrep.js';
 import { IndexFile } from './index-file.js';
 
 /** With fewer source files, the prompt's list of files says it all. */
 const FEWEST_FILES = 10;
 /** With more, a first index takes longer than a request may wait. */
 const MOST_FILES_TO_WAIT_FOR = 300;
+/** A tree with more is taken for a large project. */
+const MAX_FOLDERS = 300;
 
 /** Keeps a project's index up to date in the background. */
 export class ProjectIndex {
@@ -38,7 +41,8 @@ export class ProjectIndex {
     const bytes =
       (await load()) ??
       ((await Promise.race([this.refresh(), sleep(waitMs, false, { ref: false })])) && (await load()));
-    return bytes ? new IndexFile(bytes) : undefined;
+    const index = bytes ? new IndexFile(bytes) : undefined;
+    return index && index.size >= FEWEST_FILES ? index : undefined;
   }
 
   close(): void {
@@ -48,8 +52,8 @@ export class ProjectIndex {
 
   async #runIndexer(): Promise<boolean> {
     const { project } = this.config;
-    const some = await listFiles(project, { limit: MOST_FILES_TO_WAIT_FOR, timeoutMs: 500, filter: isSourceFile });
-    if (some.length < FEWEST_FILES || this.#isClosed) return false;
+    const sources = this.#isClosed ? 0 : countSources(project);
+    if (sources < FEWEST_FILES) return false;
     const args = [packageFile('dist/indexer.js'), project, this.#path];
     const indexer = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
     this.#indexer = indexer;
@@ -57,8 +61,23 @@ export class ProjectIndex {
       this.#saved = undefined;
     });
     const saved = Promise.race([once(indexer.stdout, 'data'), ended]).catch(() => {});
-    if (some.length === MOST_FILES_TO_WAIT_FOR) return false;
+    if (sources === MOST_FILES_TO_WAIT_FOR) return false;
     await saved;
     return true;
   }
+}
+
+/** Roughly, since it knows no ignore rules, and only as far as it matters. To start ripgrep would take longer. */
+function countSources(project: string): number {
+  const folders = [project];
+  let sources = 0;
+  for (const folder of folders) {
+    for (const entry of systemDisk.entries(folder)) {
+      if (entry.name.startsWith('.') || CLUTTER.includes(entry.name)) continue;
+      if (entry.isDirectory()) folders.push(join(folder, entry.name));
+      else if (isSourceFile(entry.name)) sources++;
+    }
+    if (sources >= MOST_FILES_TO_WAIT_FOR || folders.length > MAX_FOLDERS) return MOST_FILES_TO_WAIT_FOR;
+  }
+  return sources;
 }

@@ -133,7 +133,7 @@ describe('tries', () => {
     expect(
       asked.map((text) => [text.includes('def add(a, b):\n    return a - b'), text.includes('keep saying')]),
     ).toEqual([false, true, true, true].map((warned) => [true, warned]));
-    expect(notices).toContain('Try 9 of 10');
+    expect(notices).toContain('Try 8 of 10');
   });
 
   test('help a model that is lost among its tools', async () => {

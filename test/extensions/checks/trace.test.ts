@@ -26,6 +26,8 @@ class T(unittest.TestCase):
     def test_limit(self): self.assertEqual(price('member', 100), 90)
     def test_large(self): self.assertEqual(price('member', 200), 190)
     def test_guest(self): self.assertEqual(price('guest', 100), 105)
+    def test_none(self): self.assertEqual(price('member', 0), 0)
+    def test_huge(self): self.assertEqual(price('member', 900), 890)
 `;
 const files = { 'shop.py': WRONG, 'test_shop.py': TESTS };
 const JAVASCRIPT = {
@@ -42,7 +44,7 @@ exports.price = (kind, total) => rates[kind](total);
 const { equal } = require('node:assert');
 const { price } = require('./shop.js');
 test('guest', () => equal(price('guest', 100), 105));
-test('large', () => equal(price('member', 200), 190));
+for (const total of [200, 300, 400, 500]) test(String(total), () => equal(price('member', total), total - 10));
 test('limit', () => equal(price('member', 100), 90));
 `,
 };
@@ -113,7 +115,9 @@ describe('a try line by line', () => {
     });
     expect([read('shop.py'), outcome.tests]).toEqual([saved(RIGHT), 'passed']);
     expect(outcome.text).toContain('- if total > 100:\n+ if total >= 100:');
-    expect(asked.at(-1)).toMatch(/The failure: AssertionError: 100 != 90\nThe wrong line: if total > 100:$/);
+    expect(asked.at(-1)).toMatch(
+      /The failure: .*'member', 100.* AssertionError: 100 != 90\nThe wrong line: if total > 100:$/,
+    );
     // The first run, its trace, the model's own attempt, and two lines.
     expect(outcome.commands.filter(({ command }) => command === 'python3 -m unittest').length).toBeLessThanOrEqual(5);
   });
@@ -146,7 +150,7 @@ describe('a try line by line', () => {
     const tests = `import time, unittest\nfrom shop import check\nclass T(unittest.TestCase):
     def test_it(self): self.assertEqual(check(1), 1)\n    def test_slow(self): time.sleep(0.5)\n`;
     const first = say('```python\ndef check(n):\n    return 0\n```');
-    const { read, outcome } = await fix([first, say('if n > -1:'), say('if n < 0:')], {
+    const { read, outcome } = await fix([first, first, say('if n > -1:'), say('if n < 0:')], {
       files: { 'shop.py': code('n > 0'), 'test_shop.py': tests },
     });
     expect(read('shop.py')).toBe(code('n < 0'));
