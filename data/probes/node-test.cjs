@@ -3,13 +3,14 @@ const { readFileSync, writeFileSync } = require('node:fs');
 const { join, relative } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
+const OPERATOR = /&&|\|\||\?\?| \? /g;
 const NOT_CODE = /^\s*(?:\/[/*]|\*|[)}\];,]*\s*$)/;
 
 const sources = new Map();
 const steps = new Map();
 const totals = { failed: 0, passed: 0 };
 
-/** Each line of code in a file of the project, with the offset of its first character. */
+/** Each line of code in a file of the project, with the offsets of its start and of the operands that it may skip. */
 function sourceAt(url) {
   const file = url.startsWith('file:') ? fileURLToPath(url) : url;
   const path = relative(process.env.LCODE_TRACE_PROJECT, file).replaceAll('\\', '/');
@@ -19,13 +20,14 @@ function sourceAt(url) {
     .split('\n')
     .map((text, index) => {
       const start = offset + text.search(/\S|$/);
+      const operands = Array.from(text.matchAll(OPERATOR), (found) => offset + found.index + found[0].length + 1);
       offset += text.length + 1;
-      return { number: index + 1, start, isCode: !NOT_CODE.test(text) };
+      return { number: index + 1, start, operands, isCode: !NOT_CODE.test(text) };
     });
   return { path, size: offset, lines: lines.filter(({ isCode }) => isCode) };
 }
 
-/** V8 tells which ranges ran and not in what order, so a line's step is to the next line of the file that ran. */
+/** V8 tells which ranges ran and not in what order, so a line's way out is its operands that ran, and the next line that did. */
 function count(scripts, outcome) {
   totals[outcome]++;
   for (const { url, functions } of scripts) {
@@ -36,8 +38,8 @@ function count(scripts, outcome) {
     for (const range of functions.flatMap(({ ranges }) => ranges))
       hasRun.fill(Math.sign(range.count), range.startOffset, range.endOffset);
     const run = lines.filter(({ start }) => hasRun[start]);
-    for (const [index, { number }] of run.entries()) {
-      const step = [path, number, run[index + 1]?.number ?? 0];
+    for (const [index, { number, operands }] of run.entries()) {
+      const step = [path, number, [...operands.map((at) => hasRun[at]), run[index + 1]?.number].join()];
       const counts = steps.get(step.join()) ?? { step, failed: 0, passed: 0 };
       counts[outcome]++;
       steps.set(step.join(), counts);

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { parseJson } from '../../core/fields.js';
 
-/** What one process saw. A step is a file, a line, the line after it, and the failing and passing tests that took it. */
+/** What one process saw. A step is a file, a line, a way out of it, and the failing and passing tests that took it. */
 const Counts = z.object({
   failed: z.int(),
   passed: z.int(),
-  steps: z.array(z.tuple([z.string(), z.int(), z.int(), z.int(), z.int()])),
+  steps: z.array(z.tuple([z.string(), z.int(), z.coerce.string(), z.int(), z.int()])),
 });
 
 export interface Spectrum {
@@ -25,8 +25,8 @@ export function spectrumIn(output: string): Spectrum {
   for (const counts of output.split('\n').flatMap((text) => Counts.safeParse(parseJson(text)).data ?? [])) {
     total.failed += counts.failed;
     total.passed += counts.passed;
-    for (const [path, line, next, failed, passed] of counts.steps) {
-      const key = [path, line, next].join();
+    for (const [path, line, way, failed, passed] of counts.steps) {
+      const key = [path, line, way].join();
       const known = steps.get(key) ?? { failed: 0, passed: 0 };
       steps.set(key, { path, line, failed: known.failed + failed, passed: known.passed + passed });
     }
