@@ -29,7 +29,9 @@ const INTERFACES = {
   async REPL(place) {
     const terminal = new Terminal([process.execPath, CLI, TASK], place);
     await terminal.until('Done in');
-    await terminal.kill();
+    // Only an orderly end keeps the compiled code.
+    terminal.type('\x04');
+    await terminal.exited;
   },
   library(place) {
     const script = `require(process.argv[1]).createSession().then((s) => s.send(process.argv[2]).then(() => s.close()))`;

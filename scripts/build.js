@@ -30,8 +30,20 @@ function asAscii(code) {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+/** Large, and seldom needed. In the main bundle, they would be read at every start. */
+const APART = ['emphasize', 'emojilib', 'undici', '@huggingface/gguf', 'turndown'];
+const fileOf = (library) => `libraries/${library.replace(/\W/g, '')}`;
+const keepApart = {
+  name: 'keep-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path }) =>
+      APART.includes(path) ? { path: `./${fileOf(path)}.js`, external: true } : undefined,
+    ),
+};
+
 rmSync('dist', { recursive: true, force: true });
-await bundle({ main: 'src/cli/main.ts' }, { LCODE_VERSION: JSON.stringify(version) }, [adaptLibraries()]);
+await bundle({ main: 'src/cli/main.ts' }, { LCODE_VERSION: JSON.stringify(version) }, [adaptLibraries(), keepApart]);
+await bundle(Object.fromEntries(APART.map((library) => [fileOf(library), library])));
 // Wrapped here, as that would copy it at each start.
 const main = `(function(module,require,__filename){${asAscii(readFileSync('dist/main.js', 'utf8'))}})`;
 writeFileSync('dist/main.js', main);

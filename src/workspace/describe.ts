@@ -9,18 +9,27 @@ const SOURCE_LAYOUT_CHARS = 700;
 const MAX_FILES = 20_000;
 
 /** The same project gives the same text, so that a new session finds its prompt in the server's cache. */
-export async function describeLayout(project: string): Promise<string> {
-  return layoutOf(await visiblePaths(project));
+export async function describeLayout(project: string, paths: string[] | undefined): Promise<string> {
+  return layoutOf(paths ?? (await topLevel(project)));
 }
 
-async function visiblePaths(project: string): Promise<string[]> {
-  const filter = (path: string) => !/(^|\/)\.|\p{Cc}/u.test(path);
-  const { paths, complete } = await findFiles(project, { limit: MAX_FILES, depth: 4, timeoutMs: 1000, filter });
-  if (complete) return paths;
-  // Which files a cut-off walk has met is chance, so a huge tree shows its top level alone.
+const isVisible = (path: string) => !/(^|\/)\.|\p{Cc}/u.test(path);
+
+/** The files of the first four levels. Nothing for a huge tree, since which files a cut-off walk has met is chance. */
+export async function surveyFiles(project: string): Promise<string[] | undefined> {
+  const { paths, complete } = await findFiles(project, {
+    limit: MAX_FILES,
+    depth: 4,
+    timeoutMs: 1000,
+    filter: isVisible,
+  });
+  return complete ? paths : undefined;
+}
+
+async function topLevel(project: string): Promise<string[]> {
   const entries = await readdir(project, { withFileTypes: true }).catch(() => []);
   return entries
-    .filter(({ name }) => filter(name) && !CLUTTER.includes(name))
+    .filter(({ name }) => isVisible(name) && !CLUTTER.includes(name))
     .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''));
 }
 

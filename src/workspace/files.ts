@@ -7,7 +7,7 @@ import { codeOf, messageOf, UserError } from '../core/errors.js';
 import { writeAtomically } from '../storage/replace-file.js';
 import type { Place } from './jail.js';
 
-const MAX_FILE_MIB = 20;
+export const MAX_FILE_MIB = 20;
 export const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 
 export function statOf(path: string): Promise<Stats | undefined> {

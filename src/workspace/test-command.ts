@@ -11,7 +11,7 @@ import { onceFlags } from './watchers.js';
 interface ProjectFolder {
   /** Relative to the project. */
   path: string;
-  read(name: string): Promise<string>;
+  read(name: string): string;
   has(name: string): boolean;
   /** The way to the nearest file of this name, here or above, within the repository. */
   findUp(name: string): string | undefined;
@@ -54,13 +54,19 @@ const ECOSYSTEMS: Ecosystem[] = [
 
 /**
  * The line that runs the tests, worked out from files alone. The package nearest to the changed files
- * comes first, and their language before another.
+ * comes first, and their language before another. A `survey` of the project's files saves a walk.
  */
-export async function findTestCommand(project: string, changed: readonly string[] = []): Promise<string | undefined> {
+export async function findTestCommand(
+  project: string,
+  changed: readonly string[] = [],
+  survey?: string[],
+): Promise<string | undefined> {
   const inside = changed.filter((path) => !posix.isAbsolute(path) && !path.startsWith('../'));
   const touched = ECOSYSTEMS.filter(({ sources }) => inside.some((path) => sources.test(path)));
   const sources = inside.filter((path) => touched.some(({ sources }) => sources.test(path)));
-  const folders = (sources.length ? foldersAbove(sources) : ['.']).map((path) => folderAt(project, path));
+  const folders = (sources.length ? foldersAbove(sources) : ['.']).map((path) =>
+    folderAt(project, path, path === '.' ? survey : undefined),
+  );
   const line = (await firstCommand(folders, touched)) ?? (await firstCommand(folders, ECOSYSTEMS));
   if (line || sources.length) return line;
 
@@ -87,13 +93,13 @@ function foldersAbove(paths: string[]): string[] {
   return [...new Set([...folders.filter(holdsAll), ...folders])];
 }
 
-function folderAt(project: string, path: string): ProjectFolder {
+function folderAt(project: string, path: string, survey?: string[]): ProjectFolder {
   const has = (name: string) => existsSync(join(project, path, name));
   const chain = foldersDownTo(join(project, path), repositoryOf(project) ?? project);
   const depth = chain.length - 1;
   const filter = (file: string) => [PACKAGE_MANIFEST, PYTHON_TEST, NODE_TEST].some((pattern) => pattern.test(file));
   // The first prompt waits for this, so there is one short walk at most.
-  let listing: Promise<string[]> | undefined;
+  let listing: Promise<string[]> | string[] | undefined = survey?.filter(filter);
   return {
     path,
     has,
@@ -106,9 +112,9 @@ function folderAt(project: string, path: string): ProjectFolder {
   };
 }
 
-async function nodeCommand(folder: ProjectFolder): Promise<string | undefined> {
+function nodeCommand(folder: ProjectFolder): string | undefined {
   const manifest = parseJson<{ scripts?: Record<string, unknown>; packageManager?: unknown }>(
-    await folder.read('package.json'),
+    folder.read('package.json'),
   );
   const script = manifest?.scripts?.test;
   if (typeof script !== 'string' || !script || script.includes('no test specified')) return undefined;
@@ -117,7 +123,7 @@ async function nodeCommand(folder: ProjectFolder): Promise<string | undefined> {
   // Flags do not reach a script that another one runs.
   if (flags === undefined || (flags && whole !== script)) return undefined;
   const above = folder.findUp('../package.json');
-  const root = above ? parseJson<typeof manifest>(await folder.read(above)) : undefined;
+  const root = above ? parseJson<typeof manifest>(folder.read(above)) : undefined;
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest?.packageManager ?? root?.packageManager))?.[1];
   const manager = declared ?? Object.entries(LOCKFILES).find(([file]) => folder.findUp(file))?.[1] ?? 'npm';
   // `bun test` is Bun's own runner, and not the script.
@@ -137,18 +143,18 @@ async function firstTest(folder: ProjectFolder, pattern: RegExp, manifests: stri
 /** Node's own runner needs no script. */
 async function nodeRunnerCommand(folder: ProjectFolder): Promise<string | undefined> {
   const test = await firstTest(folder, NODE_TEST, ['package.json']);
-  return test && /['"]node:test['"]/.test(await folder.read(test)) ? 'node --test' : undefined;
+  return test && /['"]node:test['"]/.test(folder.read(test)) ? 'node --test' : undefined;
 }
 
 async function pythonCommand(folder: ProjectFolder): Promise<string | undefined> {
   const test = await firstTest(folder, PYTHON_TEST, [...PYTHON_ROOTS, 'manage.py']);
   if (!test) return undefined;
   const python = pythonOf(folder);
-  const settings = await Promise.all([...PYTHON_ROOTS, 'requirements-dev.txt'].map(folder.read));
+  const settings = [...PYTHON_ROOTS, 'requirements-dev.txt'].map(folder.read);
   const wantsPytest = ['conftest.py', 'tests/conftest.py'].some(folder.has) || /pytest/.test(settings.join());
   if (!wantsPytest && folder.has('manage.py')) return `${python} manage.py test`;
   // unittest needs no install, but finds only its own classes, in files whose names start with "test".
-  const isUnittest = posix.basename(test).startsWith('test') && /^class .*TestCase/m.test(await folder.read(test));
+  const isUnittest = posix.basename(test).startsWith('test') && /^class .*TestCase/m.test(folder.read(test));
   if (wantsPytest || !isUnittest) return `${python} -m pytest -q`;
   const start = posix.dirname(test);
   const isFound = start === '.' || folder.has(`${start.split('/')[0]}/__init__.py`);
@@ -168,8 +174,8 @@ function pythonOf(folder: ProjectFolder): string {
 
 function makeTarget(target: string): Ecosystem['command'] {
   const rule = new RegExp(String.raw`^(?:[\w-]+ )*${target}(?: [\w-]+)* *:(?!=).*(?:\n\t.*)*`, 'm');
-  return async (folder) => {
-    const [recipe] = rule.exec(await folder.read(['GNUmakefile', 'makefile'].find(folder.has) ?? 'Makefile')) ?? [];
+  return (folder) => {
+    const [recipe] = rule.exec(folder.read(['GNUmakefile', 'makefile'].find(folder.has) ?? 'Makefile')) ?? [];
     return recipe && onceFlags(recipe) === '' ? `make ${target}` : undefined;
   };
 }

@@ -12,7 +12,7 @@ test.each([little, big])('UTF-16 is read, edited and written as it was saved (%#
   expect(p.onDisk('a.ps1', null)).toEqual(encode('$name = "Zoë 😀"\r\n$port = 81 # größer\r\n'));
   await p.write('a.ps1', 'one\ntwo\n');
   expect(p.onDisk('a.ps1', null)).toEqual(encode('one\r\ntwo\r\n'));
-  expect(await readInside(p.project, 'AGENTS.md')).toBe('Use tabs.');
+  expect(readInside(p.project, 'AGENTS.md')).toBe('Use tabs.');
 });
 
 test('UTF-16 that would not survive a round trip is refused', async () => {

@@ -1,9 +1,12 @@
 import { expect, it } from 'vitest';
-import { describeLayout } from '../../src/workspace/describe.js';
+import { describeLayout, surveyFiles } from '../../src/workspace/describe.js';
 import { tempFolder } from '../support/folders.js';
 
 const many = (n, name) => Object.fromEntries(Array.from({ length: n }, (_, i) => [name(i), '']));
-const layoutOf = (files) => describeLayout(tempFolder(files));
+async function layoutOf(files) {
+  const project = tempFolder(files);
+  return describeLayout(project, await surveyFiles(project));
+}
 
 it('shows all of a small project but what is ignored', async () => {
   const files = { '.gitignore': 'out/', 'out/a': '', 'node_modules/b/c': '', 'src/x/d.ts': '', 'my notes.md': '' };

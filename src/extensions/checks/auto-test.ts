@@ -45,7 +45,7 @@ export function autoTest({ config: { project, settings }, permissions, emit }: E
         if (performance.now() - started > SLOW_SECONDS * 1000) slow.add(command);
         if (tests?.passed !== false) return outcome === 'ok' ? 'goes-on' : undefined;
         const before = (await baseline) ?? [];
-        if (tests.failed?.every((name) => before.includes(name)) && !(await concerns(run, text, project))) {
+        if (tests.failed?.every((name) => before.includes(name)) && !concerns(run, text, project)) {
           emit(info(`${count(tests.failed.length, 'test')} failed before this request too, and no other does now.`));
           return 'goes-on';
         }
@@ -98,11 +98,9 @@ function testsAreDue({ calls }: Run, testCommand: string): boolean {
 }
 
 /** Whether an old failure is the request's all the same: the task is about the tests, or the test names a changed file. */
-async function concerns(run: Run, output: string, project: string): Promise<boolean> {
+function concerns(run: Run, output: string, project: string): boolean {
   const { digest, frames } = readTestReport(output, project);
-  const tests = await Promise.all(
-    frames.filter(({ path }) => isTestFile(path)).map(({ path }) => readInside(project, path)),
-  );
+  const tests = frames.filter(({ path }) => isTestFile(path)).map(({ path }) => readInside(project, path));
   const wordsOf = (text: string) => text.split(/[\W_]+/);
   const words = new Set(wordsOf([digest, ...tests].join('\n')));
   const isNamed = (path: string) => wordsOf(parse(path).name).every((word) => words.has(word));

@@ -28,9 +28,9 @@ export class Hooks {
     this.#ownShell = new Shell({ cwd: context.config.project, env: context.config.env });
   }
 
-  async load(users: string, projects: string): Promise<void> {
-    this.#active = await this.#read(dirname(realPath(users)), users, false);
-    this.#untrusted = await this.#read(this.context.config.project, projects, true);
+  load(users: string, projects: string): void {
+    this.#active = this.#read(dirname(realPath(users)), users, false);
+    this.#untrusted = this.#read(this.context.config.project, projects, true);
   }
 
   /** Has the user see the project's hooks, unless these very ones have been trusted before. */
@@ -86,9 +86,9 @@ export class Hooks {
     return this.#ownShell.close();
   }
 
-  async #read(root: string, path: string, isProjects: boolean): Promise<Hook[]> {
+  #read(root: string, path: string, isProjects: boolean): Hook[] {
     const warn = (text: string) => this.context.emit(warning(`${path}: ${text}.`));
-    const text = await readInside(root, path);
+    const text = readInside(root, path);
     try {
       return text ? parseHooks(text, isProjects, warn) : [];
     } catch (error) {

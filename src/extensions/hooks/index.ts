@@ -15,7 +15,7 @@ export function hookFiles(context: ExtensionContext): Extension {
   return {
     ready: import('./hooks.js').then(({ Hooks }) => {
       hooks = new Hooks(context);
-      return hooks.load(...files);
+      hooks.load(...files);
     }),
     onRequest(run) {
       const isResumed = run.conversation.entries.some(({ type }) => type === 'request');

@@ -47,7 +47,7 @@ export async function readInstructions(
   async function add(path: string, isUsers: boolean, depth = 0): Promise<boolean> {
     const real = realPath(path);
     if (seen.has(real)) return true;
-    const text = seen.size < MAX_FILES ? await readInside(isUsers ? dirname(real) : root, real) : '';
+    const text = seen.size < MAX_FILES ? readInside(isUsers ? dirname(real) : root, real) : '';
     if (!text || !(await permissions.allowsUnasked({ kind: 'read', realPath: real }))) return false;
     seen.add(real);
     found.push({ name: nameOf(path), text });

@@ -1,10 +1,10 @@
-import { dirname, join } from 'node:path';
+import { join, parse } from 'node:path';
 import type { Config } from '../../config/load.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { foldersDownTo } from '../../core/repository.js';
 import { oneLine } from '../../core/text.js';
 import { packageFile } from '../../storage/package-file.js';
-import { list, realPath } from '../../workspace/disk.js';
+import { list } from '../../workspace/disk.js';
 import { placesOf } from '../../workspace/places.js';
 import { readInside } from '../../workspace/read-inside.js';
 import { parseFrontMatter } from './front-matter.js';
@@ -75,7 +75,7 @@ function skillsIn(folder: string, root?: string): Candidate[] {
 
 async function load(candidate: Candidate): Promise<PromptFile> {
   const { path, root, isSkill } = candidate;
-  const text = await readInside(root ?? dirname(realPath(path)), path);
+  const text = readInside(root ?? parse(path).root, path);
   if (!text) throw new UserError('it is empty or unreadable, or a link out of the repository');
   if (text.length > MAX_CHARS) throw new UserError('it is longer than 200,000 characters');
   const { fields, body } = await parseFrontMatter(text);

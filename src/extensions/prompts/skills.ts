@@ -45,7 +45,7 @@ export function prepareRead(skills: PromptFile[], path: string): PreparedCall {
   return {
     effect: { kind: 'read', realPath: realPath(file ? join(folder, file) : skill.path) },
     async run() {
-      const text = file ? await readInside(folder, file) : withHeading(skill, skill.body);
+      const text = file ? readInside(folder, file) : withHeading(skill, skill.body);
       if (!text) throw new UserError(`The skill ${skill.name} has no file ${oneLine(file ?? '')}.`);
       return { text, summary: count(text.split('\n').length, 'line') };
     },

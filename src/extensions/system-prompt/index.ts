@@ -1,6 +1,6 @@
 import type { Extension } from '../../core/extension.js';
 import type { ExtensionContext } from '../../session/context.js';
-import { describeLayout } from '../../workspace/describe.js';
+import { describeLayout, surveyFiles } from '../../workspace/describe.js';
 import { findTestCommand } from '../../workspace/test-command.js';
 
 const WORKING = `You are lcode, a coding agent. Do the user's task yourself, by calling tools.
@@ -16,9 +16,10 @@ export function systemPrompt({ config: { project, settings } }: ExtensionContext
   const readOnly = settings.permission_mode === 'read-only';
   return {
     async prompt() {
+      const survey = await surveyFiles(project);
       const [layout, testCommand] = await Promise.all([
-        describeLayout(project),
-        settings.test_command ?? findTestCommand(project),
+        describeLayout(project, survey),
+        settings.test_command ?? findTestCommand(project, [], survey),
       ]);
       const parts = [
         readOnly ? READING : WORKING,
