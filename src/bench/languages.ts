@@ -12,11 +12,13 @@ export interface Language {
 }
 
 // Isolated mode, and unittest imported first, so that no file of the project can stand in for it.
+// One pipe, and one write for each name, so that what the tests print cannot land inside a name.
 const PYTHON_RUNNER = `
 import importlib.util, os, sys, unittest
+os.dup2(1, 2)
 class Result(unittest.TextTestResult):
     def addSuccess(self, test):
-        print("\\npassed", test.id(), file=sys.__stdout__)
+        os.write(1, f"\\npassed {test.id()}\\n".encode())
 suite = unittest.TestSuite()
 for path in sys.argv[1:]:
     sys.path[:0] = [os.getcwd(), os.path.abspath(os.path.dirname(path))]

@@ -88,3 +88,22 @@ describe('the self-test', () => {
     expect(await selftest(judge, { ...task, language })).toMatchObject({ kind: 'no-toolchain' });
   });
 });
+
+test("what Python's tests print never gets into a test's name", async () => {
+  const tests = `import os, time, unittest
+class T(unittest.TestCase): pass
+for n in range(2000): setattr(T, f'test_{n}', lambda self: os.write(2, f'{time.time()}\\n'.encode()))
+`;
+  const solved = await scorer({
+    'task.toml': 'language = "python"\ntext = "Go."\n',
+    'project/test_logs.py': tests,
+    'hidden/test_hidden.py': tests,
+    'solution/a.py': '',
+  });
+  expect(await solved({})).toBe(true);
+});
+
+test("the tests of a task's dependencies are not run", async () => {
+  const solved = await scorer({ ...NODE_TASK, 'project/node_modules/other/a.test.js': 'throw 1' });
+  expect(await solved({ 'calc.mjs': NODE_SOLUTION })).toBe(true);
+});
