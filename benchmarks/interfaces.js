@@ -1,6 +1,7 @@
 // The time from start to the first request through each interface, with a scripted server in the model's place.
 //   node benchmarks/interfaces.js [--pi PROGRAM] [--rounds 5] [PROJECT…]
-// Each project is tried with 1 and with 200 skills and commands at home. A five-file project always takes part.
+// Each project is tried with 1 and with 200 skills and commands at home, and with each part that a request can use.
+// A five-file project always takes part.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -21,31 +22,46 @@ const [CLI, LIBRARY] = ['cli', 'library'].map((name) => resolve(import.meta.dirn
 const TASK = 'Explain how a request is parsed';
 const node = (args, place, stdio = 'ignore') => spawn(process.execPath, args, { ...place, stdio });
 
+const HOOKS = { hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'echo A note.' }] }] } };
+const PARTS = {
+  plain: { task: TASK },
+  skill: { task: `/skill-0 ${TASK}` },
+  command: { task: `/command-0 ${TASK}` },
+  plan: { task: TASK, flags: ['--plan'] },
+  hook: { task: TASK, hooks: HOOKS },
+};
+
 /** Each makes one request, and resolves once its process has gone. */
 const INTERFACES = {
-  '-p': (place) => once(node([CLI, '-p', TASK], place), 'close'),
-  '-p /skill': (place) => once(node([CLI, '-p', `/skill-0 ${TASK}`], place), 'close'),
-  '-p --plan': (place) => once(node([CLI, '--plan', '-p', TASK], place), 'close'),
-  async REPL(place) {
-    const terminal = new Terminal([process.execPath, CLI, TASK], place);
-    await terminal.until('Done in');
+  '-p': (place, { task, flags = [] }) => once(node([CLI, ...flags, '-p', task], place), 'close'),
+  async REPL(place, { task, flags = [] }) {
+    const terminal = new Terminal([process.execPath, CLI, ...flags], place);
+    await terminal.until(MODEL);
+    terminal.type(task);
+    await terminal.until('is parsed');
+    terminal.type('\r');
+    await terminal.until('Hi.');
     // Only an orderly end keeps the compiled code.
-    terminal.type('\x04');
+    terminal.pty.kill('SIGTERM');
     await terminal.exited;
   },
-  library(place) {
-    const script = `require(process.argv[1]).createSession().then((s) => s.send(process.argv[2]).then(() => s.close()))`;
-    return once(node(['-e', script, LIBRARY, TASK], place), 'close');
-  },
-  async ACP(place) {
+  async ACP(place, { task, flags }) {
     const child = node([CLI, 'acp'], place, 'pipe');
     const stream = acp.ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout));
     const { agent } = acp.client({ name: 'benchmark' }).connect(stream);
     await agent.request('initialize', { protocolVersion: 1 });
     const { sessionId } = await agent.request('session/new', { cwd: place.cwd, mcpServers: [] });
-    await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: TASK }] });
+    if (flags) await agent.request('session/set_mode', { sessionId, modeId: 'plan' });
+    await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: task }] });
     child.stdin.end();
     await once(child, 'close');
+  },
+};
+/** These get only the plain request. */
+const OTHERS = {
+  library(place) {
+    const script = `require(process.argv[1]).createSession().then((s) => s.send(process.argv[2]).then(() => s.close()))`;
+    return once(node(['-e', script, LIBRARY, TASK], place), 'close');
   },
   ...(values.pi && { 'pi -p': (place) => once(node([resolve(values.pi), '-p', TASK], place), 'close') }),
 };
@@ -55,8 +71,9 @@ function write(path, text) {
   writeFileSync(path, text);
 }
 
-function homeWith(root, count) {
+function homeWith(root, count, { hooks }) {
   const home = mkdtempSync(join(root, 'home-'));
+  if (hooks) write(join(home, '.config/lcode/hooks.json'), JSON.stringify(hooks));
   for (let n = 0; n < count; n++) {
     const rest = `description: ${`Handles topic ${n}. `.repeat(10)}\n---\n${'A step to follow.\n'.repeat(100)}`;
     write(join(home, `.agents/skills/skill-${n}/SKILL.md`), `---\nname: skill-${n}\n${rest}`);
@@ -66,30 +83,37 @@ function homeWith(root, count) {
   return home;
 }
 
-async function firstRequest(use, cwd, home) {
+async function firstRequest(use, cwd, home, part) {
   const forPi = (url) => configurePi({ folder: join(home, 'pi'), url: `${url}/v1`, model: MODEL, window: WINDOW });
-  const ms = await timeFirstRequest(home, (env, url) => use({ cwd, env: { ...env, ...forPi(url) } }));
+  const ms = await timeFirstRequest(home, (env, url) => use({ cwd, env: { ...env, ...forPi(url) } }, part));
   // So that one's indexer has gone before the next is timed.
   await sleep(100);
   return ms;
+}
+
+async function timeAll(cwd, home, part) {
+  const uses = Object.values(part === PARTS.plain ? { ...INTERFACES, ...OTHERS } : INTERFACES);
+  const rounds = [];
+  // The first round compiles code, and is not counted.
+  for (let round = 0; round <= Number(values.rounds); round++) {
+    const times = [];
+    for (const use of uses) times.push(await firstRequest(use, cwd, home, part));
+    rounds.push(times);
+  }
+  return uses.map((_, column) => median(rounds.slice(1).map((times) => times[column])).toFixed(0));
 }
 
 const root = mkdtempSync(join(tmpdir(), 'lcode-benchmark-'));
 try {
   const small = join(root, 'five files');
   for (let n = 0; n < 5; n++) write(join(small, `file${n}.js`), `export const value = ${n};\n`);
-  console.log(`| Project | Skills | ${Object.keys(INTERFACES).join(' | ')} |`);
+  console.log(`| Project | Skills | Part | ${Object.keys({ ...INTERFACES, ...OTHERS }).join(' | ')} |`);
   for (const cwd of [small, ...positionals.map((path) => resolve(path))]) {
     for (const count of [1, 200]) {
-      const [home, rounds] = [homeWith(root, count), []];
-      // The first round compiles code, and is not counted.
-      for (let round = 0; round <= Number(values.rounds); round++) {
-        const times = [];
-        for (const use of Object.values(INTERFACES)) times.push(await firstRequest(use, cwd, home));
-        rounds.push(times);
+      for (const [name, part] of Object.entries(PARTS)) {
+        const medians = await timeAll(cwd, homeWith(root, count, part), part);
+        console.log(`| ${basename(cwd)} | ${count} | ${name} | ${medians.join(' | ')} |`);
       }
-      const medians = rounds[0].map((_, column) => median(rounds.slice(1).map((times) => times[column])).toFixed(0));
-      console.log(`| ${basename(cwd)} | ${count} | ${medians.join(' | ')} |`);
     }
   }
 } finally {
