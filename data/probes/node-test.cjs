@@ -47,7 +47,9 @@ function count(scripts, outcome) {
   }
 }
 
-if (process.env.NODE_TEST_CONTEXT) {
+// A program that a test starts inherits both variables, and must print nothing of a runner's.
+if (process.env.NODE_TEST_CONTEXT && !process.env.LCODE_TRACE_STARTED) {
+  process.env.LCODE_TRACE_STARTED = '1';
   const session = new (require('node:inspector').Session)();
   session.connect();
   session.post('Profiler.enable');

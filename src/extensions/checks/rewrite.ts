@@ -21,6 +21,7 @@ interface Offer {
   functions: Excerpt[];
   /** The file whose edits have failed. Absent for the functions of a failing check. */
   file?: SourceFile;
+  /** A block that cannot be used is left to `tries`, which waits for a model that has called tools. */
   hasTries?: boolean;
 }
 
@@ -43,6 +44,7 @@ export function rewrite(context: ExtensionContext): Extension {
       // Inside a JSON string, the code would be no better than in a call.
       beforeReply: () => offer && { format: undefined },
       async afterCalls(calls) {
+        if (offer) offer.hasTries = false;
         if (calls.some(({ result }) => result.changed && !result.tests)) offer = undefined;
         let failed: MadeCall | undefined;
         for (const made of calls.filter(({ call }) => ['edit_file', 'write_file'].includes(call.name))) {

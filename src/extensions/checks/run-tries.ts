@@ -48,11 +48,11 @@ export async function runTries(
     return !tried.some((bytes) => bytes.equals(after)) && tried.push(after) > 0;
   }
   const deadline = performance.now() + BUDGET_MS;
-  let hasServer = true;
-  const mayGoOn = () => hasServer && !run.isAmended && performance.now() < deadline;
+  let wasAnswered = true;
+  const mayGoOn = () => wasAnswered && !run.isAmended && performance.now() < deadline;
   const askInTime: Ask = async (...question) => {
     const text = mayGoOn() ? await ask(...question) : undefined;
-    hasServer = text !== undefined;
+    wasAnswered = text !== undefined;
     return text;
   };
   const forms = formsFor({ ask: askInTime, task: run.request.text, isNew }, failure);

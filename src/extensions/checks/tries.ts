@@ -5,10 +5,11 @@ import type { Advice, Extension, MadeCall, Run } from '../../core/extension.js';
 import { MalformedReply } from '../../core/reply.js';
 import { currentTestRun } from '../../core/results.js';
 import type { ExtensionContext } from '../../session/context.js';
-import { type Definition, findDefinitions } from '../../workspace/code/by-indentation.js';
+import { findDefinitions } from '../../workspace/code/by-indentation.js';
 import { endedEarly, type IsEnough } from './candidate.js';
 import { canTry, type Failure, failureOf } from './failure.js';
 import type { Ask } from './proposal.js';
+import { codeBlocks } from './replace-by-name.js';
 import { weakenedTests } from './weakened.js';
 
 /** One mistake is ordinary. This many more than good calls show that the model is lost among its tools. */
@@ -100,11 +101,15 @@ function isMistake(made: MadeCall, { calls }: Run): boolean {
   );
 }
 
-/** It holds a function or a line of the suspects' files, or a call that never ran. */
+/** It holds a suspect's code, a changed part of its file, or a call that never ran. */
 function attemptsFix(answer: string, { suspects, lines }: Failure): boolean {
-  const given = answer.split('\n');
+  const names = findDefinitions(answer.split('\n')).map(({ name }) => name);
+  if (answer.includes('"arguments":') || suspects.some(({ name }) => names.includes(name))) return true;
   const own = new Set([...suspects, ...lines].flatMap(({ file }) => file.lines.map((line) => line.trim())));
-  const quotesSource = given.some((line) => /\w.*\W.*\w/.test(line) && own.has(line.trim()));
-  const isOwn = ({ name }: Definition) => suspects.some((one) => one.name === name);
-  return answer.includes('"arguments":') || quotesSource || findDefinitions(given).some(isOwn);
+  const isChangedPart = (block: string) => {
+    const given = block.split('\n').filter((line) => /\w\W+\w/.test(line));
+    const kept = given.filter((line) => own.has(line.trim()));
+    return kept.length > 0 && kept.length < given.length;
+  };
+  return answer.includes('```') && codeBlocks(answer).some(isChangedPart);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { spectrumIn } from '../../../src/extensions/checks/spectrum.js';
-import { done, say } from '../../support/agent.js';
+import { call, done, say } from '../../support/agent.js';
 import { findProgram } from '../../support/programs.js';
 import { openSession } from '../../support/session.js';
 
@@ -79,6 +79,14 @@ describe('a trace', () => {
     expect(asked[0]).toContain('shop.py:2: if total > 100:');
   });
 
+  test('leaves alone a program that a test starts', async () => {
+    const starts = `test('child', () => equal(require('node:child_process').execFileSync(process.execPath, ['-p', '1']) + '', '1\\n'));\n`;
+    const { session } = await fix([done], {
+      files: { ...JAVASCRIPT, 'shop.test.js': JAVASCRIPT['shop.test.js'] + starts },
+    });
+    expect(session.entries.map(({ summary }) => summary)).toContain('traced 1 failing and 6 passing');
+  });
+
   test('shows no line of a file under a deny rule', async () => {
     expect((await fix([done], { settings: { deny: ['read(shop.py)'] } })).asked[0]).not.toContain('total > 100');
   });
@@ -140,9 +148,20 @@ describe('a try line by line', () => {
 
   test.each([
     ['breaks the syntax', '```python\ndef member(total):\n    return (total\n```'],
-    ['is a part of a function', 'Change this:\n```python\n        return total - 10\n```'],
+    ['is a part of a function', 'Change this:\n```python\n    if total > 99.5:\n        return total - 10\n```'],
   ])('follows a first answer whose code %s', async (_, answer) => {
     expect((await fix([say(answer), say('if total >= 100:')])).read('shop.py')).toBe(RIGHT);
+  });
+
+  test('does not follow an answer that only quotes the code', async () => {
+    const { read, asked } = await fix([say('The test is wrong. This is meant:\n```python\nreturn total - 10\n```')]);
+    expect([read('shop.py'), asked.length]).toEqual([WRONG, 1]);
+  });
+
+  test('leaves a model that works with tools to mend its own broken block', async () => {
+    const broken = say('```python\ndef member(total):\n    return (total\n```');
+    const { asked } = await fix([call('glob', { pattern: '*.py' }), broken, done]);
+    expect(asked.at(-1)).toContain('Your code was not put in place');
   });
 
   test('blames the condition of a raise, and runs the failing test of a slow suite first', async () => {
