@@ -11,6 +11,8 @@ import type { Excerpt, SourceFile } from './source-file.js';
 
 /** After bare code, a sentence or a heading in the first column. */
 const PROSE_BEGINS = /\n\n(?:[A-Z][a-z]+,? [a-z]+ |--- )[^\n]*$/;
+/** A reply may well show the same code twice. */
+const MAX_COPIES = 2;
 
 /** A file as it was when the check first failed, with a model's fix. */
 export interface Candidate {
@@ -53,12 +55,15 @@ export function swap(run: Run, files: FileContext, change: Swap, purpose?: Purpo
 /** Whether the text so far, which ends with this piece, is all that is needed of a reply. */
 export type IsEnough = (text: string, piece: string) => boolean;
 
-/** What follows the block that holds a fix would only say the same again. */
-export const holdsFix =
-  (suspects: readonly Excerpt[]): IsEnough =>
-  (text, piece) =>
-    (text.includes('```') ? piece.includes('`') : PROSE_BEGINS.test(text.slice(-60))) &&
-    candidateIn(text, suspects) !== undefined;
+/** What follows the block that holds a fix would only say the same again. A reply that repeats a block is going in circles. */
+export function holdsFix(suspects: readonly Excerpt[]): IsEnough {
+  return (text, piece) => {
+    const hasEnded = text.includes('```') ? piece.includes('`') : PROSE_BEGINS.test(text.slice(-60));
+    const blocks = hasEnded ? codeBlocks(text) : [];
+    const copies = blocks.filter((block) => block === blocks.at(-1)).length;
+    return hasEnded && (copies > MAX_COPIES || candidateIn(text, suspects) !== undefined);
+  };
+}
 
 export async function* endedEarly(chunks: AsyncIterable<ReplyChunk>, isEnough: IsEnough): AsyncGenerator<ReplyChunk> {
   let [text, pieces] = ['', 0];

@@ -5,15 +5,20 @@ import type { Advice, Extension, MadeCall, Run } from '../../core/extension.js';
 import { MalformedReply } from '../../core/reply.js';
 import { currentTestRun } from '../../core/results.js';
 import type { ExtensionContext } from '../../session/context.js';
+import { sharedEnds } from '../../tools/edit/source.js';
 import { findDefinitions } from '../../workspace/code/by-indentation.js';
 import { endedEarly, type IsEnough } from './candidate.js';
 import { canTry, type Failure, failureOf } from './failure.js';
 import type { Ask } from './proposal.js';
 import { codeBlocks } from './replace-by-name.js';
+import { textAt, textOf } from './source-file.js';
 import { weakenedTests } from './weakened.js';
 
 /** One mistake is ordinary. This many more than good calls show that the model is lost among its tools. */
 const MIN_MISTAKES = 2;
+/** The share of a line that a correction leaves as it is. */
+const LIKENESS = 0.6;
+const COMMENT = /(?:^|\s)(?:#|\/\/) .*/;
 
 /** When the model's own attempt at a failing check has come to nothing, asks it afresh, and lets the check choose. */
 export function tries(context: ExtensionContext): Extension {
@@ -101,15 +106,18 @@ function isMistake(made: MadeCall, { calls }: Run): boolean {
   );
 }
 
-/** It holds a suspect's code, a changed part of its file, or a call that never ran. */
+/** It holds a suspect's code, a changed line of it, or a call that never ran. */
 function attemptsFix(answer: string, { suspects, lines }: Failure): boolean {
   const names = findDefinitions(answer.split('\n')).map(({ name }) => name);
   if (answer.includes('"arguments":') || suspects.some(({ name }) => names.includes(name))) return true;
-  const own = new Set([...suspects, ...lines].flatMap(({ file }) => file.lines.map((line) => line.trim())));
-  const isChangedPart = (block: string) => {
-    const given = block.split('\n').filter((line) => /\w\W+\w/.test(line));
-    const kept = given.filter((line) => own.has(line.trim()));
-    return kept.length > 0 && kept.length < given.length;
-  };
-  return answer.includes('```') && codeBlocks(answer).some(isChangedPart);
+  const trimmed = (texts: string[]) =>
+    texts.flatMap((text) => text.split('\n')).map((line) => line.replace(COMMENT, '').trim());
+  const own = trimmed([...suspects.map(textOf), ...lines.map(textAt)]);
+  const given = answer.includes('```') ? trimmed(codeBlocks(answer)) : [];
+  return given.some((line) => !own.includes(line) && own.some((old) => isMuchLike(old, line)));
+}
+
+function isMuchLike(old: string, line: string): boolean {
+  const [head, tail] = sharedEnds(old, line);
+  return head + tail > LIKENESS * Math.max(old.length, line.length);
 }

@@ -148,9 +148,18 @@ describe('a try line by line', () => {
 
   test.each([
     ['breaks the syntax', '```python\ndef member(total):\n    return (total\n```'],
+    ['is one line', 'It should be:\n```python\nif total > 99.5:\n```'],
     ['is a part of a function', 'Change this:\n```python\n    if total > 99.5:\n        return total - 10\n```'],
   ])('follows a first answer whose code %s', async (_, answer) => {
     expect((await fix([say(answer), say('if total >= 100:')])).read('shop.py')).toBe(RIGHT);
+  });
+
+  test('follows a first answer that goes on giving the function unchanged', async () => {
+    async function* text() {
+      for (const word of ['Here', 'Or', 'Again']) yield `${word}:\n\`\`\`python\n${WRONG.split('\n\n')[0]}\n\`\`\`\n`;
+      await new Promise(() => {});
+    }
+    expect((await fix([{ text: text() }, say('if total >= 100:')])).read('shop.py')).toBe(RIGHT);
   });
 
   test('does not follow an answer that only quotes the code', async () => {
