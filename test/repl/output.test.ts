@@ -146,6 +146,13 @@ test('a resumed conversation shows its last requests, less what was taken back',
   expect(output.take(60).filter(Boolean)).toEqual(['── Resumed, after 2 earlier requests ──', '› c', '› d', '› e']);
 });
 
+test('a request that a hook drops does not have the conversation printed again', async () => {
+  const output = await newOutput();
+  output.show({ type: 'entry', entry: { type: 'request', id: 'b', text: 'b' } });
+  output.show({ type: 'reset', entries: [{ type: 'request', id: 'a', text: 'a' }] });
+  expect(output.take(60).filter(Boolean)).toEqual(['› b']);
+});
+
 test('the first answer, and all after it, waits for the highlighter', async () => {
   const output = new Output(false, () => {});
   output.show(reply('**Bold**'));

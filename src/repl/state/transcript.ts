@@ -26,6 +26,7 @@ export interface Transcript {
   /** The end of the running call's output. */
   output: string;
   lastResult?: ResultEntry;
+  isInRequest?: boolean;
   showThinking: boolean;
 }
 
@@ -77,13 +78,18 @@ export function advance(transcript: Transcript, event: AgentEvent, now: number):
     case 'notice':
       return step({}, [{ kind: 'notice', level: event.level, text: event.text }]);
     case 'reset':
-      return step({ ...AT_REST, lastResult: event.entries.findLast(isResult) }, replay(event.entries));
+      // Within a request, a hook has only dropped it, and all that stands above it still holds.
+      return step(
+        { ...AT_REST, lastResult: event.entries.findLast(isResult) },
+        transcript.isInRequest ? [] : replay(event.entries),
+      );
     case 'entry': {
       const { entry } = event;
       const open = [...itemOf('thinking', transcript.thinking), ...itemOf('answer', transcript.answer)];
       const seen = entry.type === 'reply' && transcript.streamed !== 'nothing';
       const lastResult = isResult(entry) ? entry : transcript.lastResult;
-      return step({ ...AT_REST, lastResult }, seen ? open : [...open, ...itemsOf(entry)]);
+      const isInRequest = entry.type === 'request' || (entry.type !== 'stop' && transcript.isInRequest);
+      return step({ ...AT_REST, lastResult, isInRequest }, seen ? open : [...open, ...itemsOf(entry)]);
     }
   }
 }
