@@ -124,8 +124,8 @@ describe('tries', () => {
     const replies = ['a * b', 'a * b', '(a', 'a - b - b', 'a + b', 'b + a'].map(block);
     const { outcome, code, requests, notices } = await fix(replies, { settings: { tries: 10 } });
     expect([outcome.text, code]).toEqual([block('a + b').text, source('a + b')]);
-    const wholeRuns = outcome.commands.filter(({ command }) => command === 'python3 -m unittest');
-    expect(wholeRuns.length).toBeLessThanOrEqual(5);
+    // The first run, its trace, and two fixes. A slow machine runs the passing one in two parts.
+    expect(outcome.commands.map(({ exitCode }) => exitCode).join('')).toMatch(/^11110{1,2}$/);
     const asked = requests
       .slice(1)
       .filter((request) => !asksForLine(request))

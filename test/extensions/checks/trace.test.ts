@@ -126,8 +126,8 @@ describe('a try line by line', () => {
     expect(asked.at(-1)).toMatch(
       /The failure: .*'member', 100.* AssertionError: 100 != 90\nThe wrong line: if total > 100:$/,
     );
-    // The first run, its trace, the model's own attempt, and two lines.
-    expect(outcome.commands.filter(({ command }) => command === 'python3 -m unittest').length).toBeLessThanOrEqual(5);
+    // The first run, its trace, the model's own attempt, and two lines. A slow machine runs the last in two parts.
+    expect(outcome.commands.map(({ exitCode }) => exitCode).join('')).toMatch(/^11110{1,2}$/);
   });
 
   test('does not wait for what follows the line', async () => {
