@@ -11,7 +11,7 @@ export function readInside(project: string, name: string): string {
     const stats = lstatSync(place.realPath);
     const isWithheld = isSecretFile(place.realPath) || /(^|\/)\.git\//i.test(place.path);
     if (isWithheld || !stats.isFile() || stats.size > MAX_FILE_MIB * 2 ** 20) return '';
-    // Hundreds are read at the start, and a turn of the event loop for each would take three times as long.
+    // Hundreds are read at the start, where turns of the event loop would cost more than the reading.
     return decodeText(readFileSync(place.realPath)).replace(/\r\n?/g, '\n').trim();
   } catch {
     return '';

@@ -12,7 +12,7 @@ import { findSuspects } from './suspects.js';
 import { traceTests } from './trace.js';
 
 const MAX_SUSPECT_CHARS = 6000;
-/** A traced run takes about twice as long as a plain one, and the user is waiting. */
+/** A traced run takes over twice as long as a plain one, and the user is waiting. */
 const MAX_TRACED_SECONDS = 15;
 /** Fewer tell little about a line, and would let a wrong guess at it pass. */
 const FEWEST_PASSING = 5;
