@@ -29,6 +29,25 @@ describe('a call written as text', () => {
     expect(h.requests[2].messages[3].content).toBe('Saving.');
   });
 
+  test.each([1, 7, 1000])('with no tags ends at a made-up result, in pieces of %i', async (length) => {
+    const bare = (path) => `{"name": "write_file", "arguments": {"path": "${path}", "content": "x"}}\n`;
+    async function* endless() {
+      yield* `${bare('a')}${bare('b')}{'content': ['one line', 'and another', 'and a third']}\n${bare('c')}`.match(
+        new RegExp(`.{1,${length}}`, 'gs'),
+      );
+      await new Promise(() => {});
+    }
+    const h = withAids([{ text: endless() }, done]);
+    expect((await h.ask()).filesChanged).toEqual(['a', 'b']);
+    expect([h.shown().trim(), h.requests[1].messages[1].content]).toEqual(['Done.', '']);
+  });
+
+  test('with no tags stays a quote where prose has led up to it', async () => {
+    const quote =
+      'The log has:\n{"name": "bash", "arguments": {"command": "ls"}}\n{"output": "a.txt, b.txt, c.txt and the folder d"}';
+    expect(await withAids([say(quote)]).ask()).toMatchObject({ text: quote, commands: [] });
+  });
+
   test('stays text with the aid off', async () => {
     const h = withAids([say(text)], { without: ['text-calls'] });
     expect(await h.ask()).toMatchObject({ text, filesChanged: [] });

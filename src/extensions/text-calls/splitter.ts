@@ -9,7 +9,7 @@ import { json } from './syntaxes/json.js';
 import { named } from './syntaxes/named.js';
 import { pythonList } from './syntaxes/python.js';
 import { tagged } from './syntaxes/tagged.js';
-import { inventedResult, wrappers } from './syntaxes/wrappers.js';
+import { inventedData, inventedResult, wrappers } from './syntaxes/wrappers.js';
 import { invoke, qwenXml } from './syntaxes/xml.js';
 
 const UNFENCED = [tagged, qwenXml, invoke, gemma, mistral, harmony, kimi, lfm, wrappers, json, pythonList, named];
@@ -30,6 +30,7 @@ export type Piece = { kind: 'prose'; text: string } | Markup;
 /** Splits a reply into prose and call markup, in one go or as it streams. */
 export class Splitter {
   private readonly place = new MarkdownPlace();
+  private soFar: 'nothing' | 'calls' | 'prose' = 'nothing';
 
   constructor(private readonly tools: readonly ToolSchema[]) {}
 
@@ -46,6 +47,8 @@ export class Splitter {
       at = cursor.at;
       // Backticks in a call's arguments are not Markdown, but a line break after it still starts a line.
       this.place.pass(Array.isArray(reading) ? part.slice(part.trimEnd().length) : part);
+      if (reading && this.soFar === 'nothing') this.soFar = 'calls';
+      if (!reading && part.trim()) this.soFar = 'prose';
       const last = pieces.at(-1);
       if (reading) pieces.push({ kind: 'markup', text: part, calls: reading, marked });
       else if (last?.kind === 'prose') last.text += part;
@@ -56,7 +59,8 @@ export class Splitter {
 
   private syntaxesHere(char: string): Syntax[] {
     if (this.place.isQuoted || !char.trim()) return [];
-    return this.place.startsLine ? SYNTAXES : MID_LINE;
+    if (!this.place.startsLine) return MID_LINE;
+    return this.soFar === 'calls' ? [...SYNTAXES, inventedData] : SYNTAXES;
   }
 }
 

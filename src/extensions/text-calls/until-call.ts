@@ -1,9 +1,12 @@
 import type { ToolSchema } from '../../core/conversation.js';
 import { earlyEnd, type ReplyChunk } from '../../core/model.js';
 import { findTextCalls } from './find.js';
+import { Splitter } from './splitter.js';
 
 /** What follows a call's closing tag and is no further call: a word, or a result that the model makes up. */
 const TALKS_ON = /(?<=<\/(?:tool_call|function_call|function)>)\s*(?:\p{L}|(<tool_res))/u;
+/** Enough of an object to tell whether it is a call. */
+const LOOKAHEAD_CHARS = 40;
 const TAIL_CHARS = 200;
 
 /** What a model's replies have shown. */
@@ -40,5 +43,15 @@ export async function* untilCall(
       }
     }
     yield chunk;
+    if (chunk.type === 'text' && (isAnswer || !habits.opensThinking) && makesUpResult(text, chunk.text, tools))
+      return yield earlyEnd(pieces);
   }
+}
+
+/** Whether this piece, which ends the text, shows that an object after a bare call is no further call. */
+function makesUpResult(text: string, piece: string, tools: readonly ToolSchema[]): boolean {
+  const judged = text.slice(-piece.length - LOOKAHEAD_CHARS - 1, -LOOKAHEAD_CHARS);
+  if (!judged.includes('\n{') || !/^\s*\{/.test(text)) return false;
+  const { pieces } = new Splitter(tools).split(text, false);
+  return pieces.some((one) => one.kind === 'markup' && one.calls === 'broken' && one.text === '{');
 }

@@ -24,3 +24,10 @@ export const inventedResult: Syntax = {
   startsLine: true,
   read: (cursor) => (cursor.eat('<tool_response>', '<tool_result>', '[TOOL_RESULTS]') ? 'broken' : undefined),
 };
+
+/** The same with no tag. It counts only where the reply has held nothing but calls, and no other syntax fits. */
+export const inventedData: Syntax = {
+  marked: true,
+  startsLine: true,
+  read: (cursor) => (cursor.eat('{') ? 'broken' : undefined),
+};
