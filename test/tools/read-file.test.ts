@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { truncateSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { mkdirSync, rmSync, truncateSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { openProject, rows } from './harness.js';
 
 describe('read_file', () => {
@@ -66,6 +66,16 @@ describe('a mistyped path', () => {
     expect(await openProject(files, { without: ['path-hints'] }).read('/src/lib/parser.py')).toMatch(
       /^Error:.*outside/,
     );
+  });
+
+  it("takes a root with a slip above the project's folder for the project's, unless the machine has that root", async () => {
+    const { read, project } = openProject({ 'a.py': 'ours' });
+    const miscopied = join(`${dirname(project)}x`, 'project');
+    expect(await read(`${miscopied}/a.py`)).toContain('ours');
+    expect(await read(`${project}2/a.py`)).toMatch(/^Error:.*outside/);
+    mkdirSync(miscopied, { recursive: true });
+    onTestFinished(() => rmSync(dirname(miscopied), { recursive: true }));
+    expect(await read(`${miscopied}/a.py`)).toMatch(/^Error:.*outside/);
   });
 
   it('suggests nothing far-fetched', async () => {

@@ -24,6 +24,7 @@ export function pathHints({ workspace: { jail } }: ExtensionContext): Extension 
       return path;
     const meant = endingsOf(path).find((ending) => existsSync(join(jail.project, ending)));
     if (!meant || (meant === path.slice(1) && !existsSync(path))) return meant ?? path;
+    if (isMiscopied(path.slice(0, -meant.length - 1), jail.project)) return meant;
     throw new UserError(
       `${path} is outside the project. Use a path inside it, relative to its root. Did you mean ${meant}?`,
     );
@@ -36,6 +37,11 @@ export function pathHints({ workspace: { jail } }: ExtensionContext): Extension 
       return { effect, run: (context) => run(context).catch(withHints) };
     };
   return { wrapTool: (tool) => (tool.external ? tool : { ...tool, prepare: hinting(tool) }) };
+}
+
+/** No folder of that name exists, and it is the project's root but for a slip in one of the folders above it. */
+function isMiscopied(root: string, project: string): boolean {
+  return posix.basename(root) === posix.basename(project) && typos(root, project) <= 2 && !existsSync(root);
 }
 
 function likelyPaths(wanted: string, files: string[]): string[] {
