@@ -1,13 +1,15 @@
 import type { Message } from '../../core/conversation.js';
 import { indentOf, oneLine } from '../../core/text.js';
 import { Source } from '../../tools/edit/source.js';
+import { linesOf } from '../../tools/lines.js';
 import type { Failure } from './failure.js';
 import type { Asking, Form, Proposal } from './proposal.js';
 import { documented, functionsAround, type SourceLine, textAt } from './source-file.js';
 
-/** Each try goes over the lines of the last again, and over this many more. */
-const LINES_PER_TRY = 6;
-const REPLIES_PER_LINE = 4;
+/** Each try goes over the lines of the last again, and gets this many replies more. */
+const REPLIES_PER_TRY = 24;
+/** For a line that a trace or the model has pointed at, and for any other. */
+const REPLIES_PER_LINE = { likely: 4, other: 2 };
 /** How many lines are shown above and below. Each try has another view, since the same one brings the same replies. */
 const VIEWS = [
   [10, 6],
@@ -48,26 +50,35 @@ const EXAMPLES: Message[] = [
 ];
 
 /** Takes each suspect line for wrong in turn, and asks for it corrected. That is a dozen tokens, where a function is hundreds. */
-export function lineForm({ ask, isNew }: Asking, { lines, evidence }: Failure): Form {
-  const error = gistOf(evidence.text);
+export function lineForm(asking: Asking, failure: Failure): Form {
+  const error = gistOf(failure.evidence.text);
+  const turns = turnsOf(failure, asking);
   let made = 0;
   return {
     label: 'line by line',
     async *propose() {
       const view = VIEWS[made++ % VIEWS.length] ?? VIEWS[0];
-      for (const line of lines.slice(0, made * LINES_PER_TRY)) {
+      for (const line of turns.slice(0, made * REPLIES_PER_TRY)) {
         const { code } = splitLine(textAt(line), line);
         const messages = [...EXAMPLES, question(line.file.place.path, around(line, view), error, code)];
         const request = { system: SYSTEM, messages, maxTokens: SPARE_TOKENS + Math.ceil(code.length / 2) };
-        for (let reply = 0; reply < REPLIES_PER_LINE; reply++) {
-          const text = await ask(request, (text) => FIRST_LINE.test(text.slice(0, text.lastIndexOf('\n') + 1)));
-          if (text === undefined) return;
-          const proposal = proposalIn(text, line);
-          if (proposal && isNew(proposal)) yield proposal;
-        }
+        const text = await asking.ask(request, (text) => FIRST_LINE.test(text.slice(0, text.lastIndexOf('\n') + 1)));
+        if (text === undefined) return;
+        const proposal = proposalIn(text, line);
+        if (proposal && asking.isNew(proposal)) yield proposal;
       }
     },
   };
+}
+
+/** A line for each reply. In a few short functions, a wrong fix is mostly in the right place. */
+function turnsOf({ lines, areSingledOut }: Failure, { own }: Asking): SourceLine[] {
+  const kept = new Map([...own].map(([realPath, bytes]) => [realPath, new Set(linesOf(bytes))]));
+  const wasChanged = (line: SourceLine) => kept.get(line.file.place.realPath)?.has(textAt(line)) === false;
+  const likely = areSingledOut ? lines : lines.filter(wasChanged);
+  const others = lines.filter((line) => !likely.includes(line));
+  const each = (some: SourceLine[], times: number) => some.flatMap((line) => Array<SourceLine>(times).fill(line));
+  return [...each(likely, REPLIES_PER_LINE.likely), ...each(others, REPLIES_PER_LINE.other)];
 }
 
 /** The error and the statement that met it, without the test's name and the stack. */

@@ -1,5 +1,6 @@
 import type { ChatRequest } from '../../core/model.js';
 import type { Candidate, IsEnough } from './candidate.js';
+import type { Contents } from './rollback.js';
 
 /** Asks the model outside the conversation, with no tools and no reasoning. Nothing comes back once no more may be asked. */
 export type Ask = (request: Omit<ChatRequest, 'tools' | 'think'>, isEnough: IsEnough) => Promise<string | undefined>;
@@ -20,6 +21,8 @@ export interface Form {
 export interface Asking {
   ask: Ask;
   task: string;
+  /** The files as the model's own attempt left them. */
+  own: Contents;
   /** False for a fix that was proposed before, in any form. */
   isNew(candidate: Candidate): boolean;
 }

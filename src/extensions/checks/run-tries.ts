@@ -55,7 +55,7 @@ export async function runTries(
     wasAnswered = text !== undefined;
     return text;
   };
-  const forms = formsFor({ ask: askInTime, task: run.request.text, isNew }, failure);
+  const forms = formsFor({ ask: askInTime, task: run.request.text, own, isNew }, failure);
   let made = 1;
   /** The forms take turns. */
   async function* proposals(): AsyncGenerator<Proposal> {

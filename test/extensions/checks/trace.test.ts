@@ -138,6 +138,20 @@ describe('a try line by line', () => {
     expect((await fix([wrongFunction, { text: text() }])).read('shop.py')).toBe(RIGHT);
   });
 
+  test('begins with the line that the model changed, where too few tests pass to single one out', async () => {
+    const first = say(
+      '```python\ndef member(total):\n    if total > 100:  # in cents\n        return total - 10\n    return 0\n```',
+    );
+    const tests = `import unittest\nfrom shop import member\nclass T(unittest.TestCase):
+    def test_limit(self): self.assertEqual(member(100), 90)\n`;
+    const { asked } = await fix([first, ...Array(10).fill(say('('))], {
+      files: { ...files, 'test_shop.py': tests },
+      settings: { tries: 3 },
+    });
+    const lines = asked.flatMap((text) => /The wrong line: (.*)/.exec(text)?.[1] ?? []);
+    expect(lines.slice(0, 6)).toEqual([...Array(4).fill('return total'), ...Array(2).fill('if total > 100:')]);
+  });
+
   test('takes turns with whole functions', async () => {
     const reply = ({ messages }) =>
       say(messages.at(-1).content.includes('The wrong line') ? 'pass' : `\`\`\`\n${RIGHT}\`\`\``);
