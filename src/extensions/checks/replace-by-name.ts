@@ -2,6 +2,7 @@ import { indentOf, reindented } from '../../core/text.js';
 import { type Definition, findDefinitions } from '../../workspace/code/by-indentation.js';
 
 const IMPORT = /^(?:import [\w., ]+|from [\w.]+ import [\w, *]+)$/;
+const IN_THE_EXPORT = /(?<=^|\n)module\.exports = \{(?:\n([ \t]*)| ?)(\w+): ([\s\S]*\}),?\s*\};?\s*$/;
 const DOCSTRING = /^\s*[rR]?("""|''')[\s\S]*?\1[^\n]*/;
 
 /** The closed code blocks of a reply. One with no fence at all may hold bare code. */
@@ -34,7 +35,7 @@ export function splitDocstring(code: string): { code: string; doc?: string } {
  * Nothing unless the block changes one of `targets`. The rest of the block, such as an example of use, is left out.
  */
 export function replaceByName(file: string, block: string, targets: readonly Definition[]): string | undefined {
-  const [lines, given] = [file.split('\n'), block.split('\n')];
+  const [lines, given] = [file.split('\n'), declared(block, file).split('\n')];
   const existing = findDefinitions(lines);
   const offered = findDefinitions(given);
   // Of a function that is given twice, the first is the old one.
@@ -68,6 +69,13 @@ export function replaceByName(file: string, block: string, targets: readonly Def
     ...given.filter((line) => isNeeded(line) && !isLocal(line)),
   );
   return result.join('\n');
+}
+
+/** A model that has seen `module.exports = { name }` may write the function right there. */
+function declared(block: string, file: string): string {
+  return block.replace(IN_THE_EXPORT, (whole, indent = '', name, code) =>
+    file.includes(`${name}: `) ? whole : `${indent}const ${name} = ${code}`,
+  );
 }
 
 /** A new layout alone is no change. */

@@ -54,6 +54,15 @@ test.each([
     'import math\nimport re\ndef h():\n    return 2\ndef unused():\n    pass\ndef a():\n    return math.floor(h())\n',
     'import math\nimport os\n\ndef h():\n    return 2\n\n# Doc.\ndef a():\n    return math.floor(h())\n',
   ],
+  ...[
+    'module.exports = { a: (x) => {\n  if (x) {\n    return 2;\n  }\n}};\n',
+    'module.exports = {\n  a: (x) => {\n    if (x) {\n      return 2;\n    }\n  },\n};\n',
+  ].map((block) => [
+    'takes a function that was written into the export',
+    'const a = (x) => {\n  return 1;\n}\nmodule.exports = { a, b };\n',
+    block,
+    'const a = (x) => {\n  if (x) {\n    return 2;\n  }\n}\nmodule.exports = { a, b };\n',
+  ]),
   [
     'takes the later of two versions',
     'def a():\n    return 1\n',
