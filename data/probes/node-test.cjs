@@ -4,7 +4,8 @@ const { join, relative } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
 const OPERATOR = /&&|\|\||\?\?| \? /g;
-const NOT_CODE = /^\s*(?:\/[/*]|\*|[)}\];,]*\s*$)/;
+const BLOCK_COMMENT = /^[ \t]*\/\*[\s\S]*?\*\//gm;
+const NOT_CODE = /^\s*(?:\/\/|[)}\];,]*\s*$)/;
 
 const sources = new Map();
 const steps = new Map();
@@ -17,6 +18,7 @@ function sourceAt(url) {
   if (!url.startsWith('file:') || path.startsWith('..') || path.includes('node_modules/')) return undefined;
   let offset = 0;
   const lines = readFileSync(file, 'utf8')
+    .replace(BLOCK_COMMENT, (comment) => comment.replace(/./g, ' '))
     .split('\n')
     .map((text, index) => {
       const start = offset + text.search(/\S|$/);
@@ -54,7 +56,14 @@ if (process.env.NODE_TEST_CONTEXT && !process.env.LCODE_TRACE_STARTED) {
   session.connect();
   session.post('Profiler.enable');
   session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
-  require('node:test').afterEach(({ passed }) =>
+  const { beforeEach, afterEach } = require('node:test');
+  let isLoaded = false;
+  // What ran while the modules loaded says nothing about the first test.
+  beforeEach(() => {
+    if (!isLoaded) session.post('Profiler.takePreciseCoverage');
+    isLoaded = true;
+  });
+  afterEach(({ passed }) =>
     session.post('Profiler.takePreciseCoverage', (_, { result }) => count(result, passed ? 'passed' : 'failed')),
   );
   process.on('exit', () => {

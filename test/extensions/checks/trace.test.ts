@@ -72,6 +72,20 @@ describe('a trace', () => {
     expect(asked[0]).not.toContain('total + 5');
   });
 
+  test('blames neither a comment nor what ran as the module loaded, though the first test fails', async () => {
+    const tests = JAVASCRIPT['shop.test.js'].split('\n');
+    const commented = JAVASCRIPT['shop.js'].replace('  return total;', '  /*\n  if poor or new\n  */\n$&');
+    const { asked } = await fix([done], {
+      files: {
+        'shop.js': `const zero = 0 || 0;\n${commented}`,
+        'shop.test.js': [...tests.slice(0, 3), tests[5], ...tests.slice(3, 5)].join('\n'),
+      },
+    });
+    const listed = asked[0].match(/^shop\.js:\d+: .*/gm).join('\n');
+    expect(listed).toContain('if (total > 100)');
+    expect(listed).not.toMatch(/poor|zero/);
+  });
+
   test('goes on after a test that overflows the stack', async () => {
     const deep =
       '    def test_deep(self): self.assertRaises(RecursionError, self.down)\n    def down(self): self.down()\n';
