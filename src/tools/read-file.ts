@@ -39,14 +39,15 @@ export function readFileTool(context: FileContext): Tool {
     }),
     async prepare({ path, symbol, ...lines }) {
       const { place, effect } = locate(context, path);
-      // Small models fill in every argument, and this one with the file's own name.
-      const range = {
-        ...lines,
-        symbol: symbol?.includes('.') && `/${place.path}`.endsWith(`/${symbol}`) ? undefined : symbol,
-      };
+      const range = { ...lines, symbol: symbol && !isFiller(symbol, place) ? symbol : undefined };
       return { effect, run: (reader) => readPlace(context, place, range, reader) };
     },
   });
+}
+
+/** Small models fill in every argument, and `symbol` with a word for nothing or the file's own name. */
+function isFiller(symbol: string, { path }: Place): boolean {
+  return /^\s*(?:None|null|undefined)?\s*$/.test(symbol) || (symbol.includes('.') && `/${path}`.endsWith(`/${symbol}`));
 }
 
 /** Shows the model a page of a file, or the entries of a folder. */

@@ -69,7 +69,7 @@ it.each([
   expect(await p.edit('a.py', 'LIMIT = 40', 'LIMIT = 50')).toMatch(expected);
 });
 
-it("a file's own name as the symbol means the file", async () => {
+it.each(['a.py', 'None', ' '])('the symbol "%s" means the whole of src/a.py', async (symbol) => {
   const p = openProject({ 'src/a.py': 'x = 1\n' });
-  expect(await p.read('src/a.py', { symbol: 'a.py' })).toBe('1|x = 1');
+  expect(await p.read('src/a.py', { symbol })).toBe('1|x = 1');
 });
