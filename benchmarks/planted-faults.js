@@ -4,7 +4,7 @@
 // A fault counts when the package's own tests catch it, and still come to an end.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 
@@ -73,7 +73,8 @@ function faultsIn(folder, sources, seed) {
 function importPackage(out, original, { each, seed }, heldOut) {
   const folder = join(out, 'probe');
   rmSync(folder, { recursive: true, force: true });
-  cpSync(original, folder, { recursive: true });
+  // A task has no links, so tests that need one must fail here already.
+  cpSync(original, folder, { recursive: true, filter: (path) => !lstatSync(path).isSymbolicLink() });
   const manifest = join(folder, 'package.json');
   const language = existsSync(manifest) ? 'javascript' : 'python';
   // A package's own script also lints, with tools that are not installed.
