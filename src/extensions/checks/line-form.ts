@@ -4,7 +4,7 @@ import { Source } from '../../tools/edit/source.js';
 import { linesOf } from '../../tools/lines.js';
 import type { Failure } from './failure.js';
 import type { Asking, Form, Proposal } from './proposal.js';
-import { documented, functionsAround, type SourceLine, textAt } from './source-file.js';
+import { documented, functionsAround, type SourceLine, splitComment, textAt } from './source-file.js';
 
 /** Each try goes over the lines of the last again, and gets this many replies more. */
 const REPLIES_PER_TRY = 24;
@@ -21,6 +21,7 @@ const MAX_ERROR_CHARS = 240;
 const SPARE_TOKENS = 20;
 const SYSTEM =
   'You fix bugs in code. You are shown a line that is wrong. Reply with only the corrected line, which must behave differently.';
+const FEW_TESTS = '\n\nThe tests pass with it. They are few, so check that it is what the code should do.';
 const ERROR = /^E?\s*[\w.]*(?:Error|Exception)\b(?![(,])/;
 const FRAME = /^\s*File "|\.\w+:\d+/;
 /** The first line that is neither blank nor a fence, without quotes of Markdown's. */
@@ -53,19 +54,20 @@ const EXAMPLES: Message[] = [
 export function lineForm(asking: Asking, failure: Failure): Form {
   const error = gistOf(failure.evidence.text);
   const turns = turnsOf(failure, asking);
+  const doubt = failure.areSingledOut ? '' : FEW_TESTS;
   let made = 0;
   return {
     label: 'line by line',
     async *propose() {
       const view = VIEWS[made++ % VIEWS.length] ?? VIEWS[0];
       for (const line of turns.slice(0, made * REPLIES_PER_TRY)) {
-        const { code } = splitLine(textAt(line), line);
+        const { code } = splitComment(textAt(line), line.file);
         const messages = [...EXAMPLES, question(line.file.place.path, around(line, view), error, code)];
         const request = { system: SYSTEM, messages, maxTokens: SPARE_TOKENS + Math.ceil(code.length / 2) };
         const text = await asking.ask(request, (text) => FIRST_LINE.test(text.slice(0, text.lastIndexOf('\n') + 1)));
         if (text === undefined) return;
         const proposal = proposalIn(text, line);
-        if (proposal && asking.isNew(proposal)) yield proposal;
+        if (proposal && asking.isNew(proposal)) yield { ...proposal, answer: proposal.answer + doubt };
       }
     },
   };
@@ -103,17 +105,11 @@ function around(line: SourceLine, view: (typeof VIEWS)[number]): string {
 function proposalIn(reply: string, line: SourceLine): Proposal | undefined {
   const { file, index } = line;
   const [, quoted, plain = quoted ?? ''] = FIRST_LINE.exec(reply) ?? [];
-  const [old, { code }] = [splitLine(textAt(line), line), splitLine(plain, line)];
+  const [old, { code }] = [splitComment(textAt(line), file), splitComment(plain, file)];
   const essence = (text: string) => text.replace(/\s/g, '').replaceAll("'", '"');
   if (!code || essence(code) === essence(old.code)) return undefined;
   const lines = new TextDecoder().decode(file.bytes).split(/\r?\n/);
   const text = lines.with(index, indentOf(textAt(line)) + code + old.comment).join('\n');
   const answer = `Line ${index + 1} of ${file.place.path} was wrong:\n\n\`\`\`diff\n- ${old.code}\n+ ${code}\n\`\`\``;
   return { file, after: new Source(file.bytes).rewritten(text), answer };
-}
-
-function splitLine(text: string, { file }: SourceLine): { code: string; comment: string } {
-  const unquoted = text.replace(/(["'`]).*?\1/g, (quoted) => '_'.repeat(quoted.length));
-  const start = unquoted.search(/\.(py|rb)$/.test(file.place.path) ? /\s*#|$/ : /\s+\/\/|$/);
-  return { code: text.slice(0, start).trim(), comment: text.slice(start) };
 }

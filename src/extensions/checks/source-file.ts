@@ -35,6 +35,13 @@ export function documented(excerpt: Excerpt): string {
   return textOf({ ...excerpt, start: startOfComment(excerpt.file.lines, excerpt.start) });
 }
 
+/** The code of a line in this file's language, without its indentation, and the comment that follows it. */
+export function splitComment(text: string, { place }: SourceFile): { code: string; comment: string } {
+  const unquoted = text.replace(/(["'`]).*?\1/g, (quoted) => '_'.repeat(quoted.length));
+  const start = unquoted.search(/\.(py|rb)$/.test(place.path) ? /\s*#|$/ : /(?:^|\s+)\/\/|$/);
+  return { code: text.slice(0, start).trim(), comment: text.slice(start) };
+}
+
 export function functionsAround({ file, index }: SourceLine): Excerpt[] {
   return file.definitions.filter(({ start, end }) => start <= index && index < end).map((one) => ({ ...one, file }));
 }

@@ -11,14 +11,13 @@ import { endedEarly, type IsEnough } from './candidate.js';
 import { canTry, type Failure, failureOf } from './failure.js';
 import type { Ask } from './proposal.js';
 import { codeBlocks } from './replace-by-name.js';
-import { textAt, textOf } from './source-file.js';
+import { splitComment, textAt, textOf } from './source-file.js';
 import { weakenedTests } from './weakened.js';
 
 /** One mistake is ordinary. This many more than good calls show that the model is lost among its tools. */
 const MIN_MISTAKES = 2;
 /** The share of a line that a correction leaves as it is. */
 const LIKENESS = 0.6;
-const COMMENT = /(?:^|\s)(?:#|\/\/) .*/;
 
 /** When the model's own attempt at a failing check has come to nothing, asks it afresh, and lets the check choose. */
 export function tries(context: ExtensionContext): Extension {
@@ -110,10 +109,11 @@ function isMistake(made: MadeCall, { calls }: Run): boolean {
 function attemptsFix(answer: string, { suspects, lines }: Failure): boolean {
   const names = findDefinitions(answer.split('\n')).map(({ name }) => name);
   if (answer.includes('"arguments":') || suspects.some(({ name }) => names.includes(name))) return true;
-  const trimmed = (texts: string[]) =>
-    texts.flatMap((text) => text.split('\n')).map((line) => line.replace(COMMENT, '').trim());
-  const own = trimmed([...suspects.map(textOf), ...lines.map(textAt)]);
-  const given = answer.includes('```') ? trimmed(codeBlocks(answer)) : [];
+  const file = (suspects[0] ?? lines[0])?.file;
+  if (!file || !answer.includes('```')) return false;
+  const codeIn = (texts: string[]) =>
+    texts.flatMap((text) => text.split('\n')).map((line) => splitComment(line, file).code);
+  const [own, given] = [codeIn([...suspects.map(textOf), ...lines.map(textAt)]), codeIn(codeBlocks(answer))];
   return given.some((line) => !own.includes(line) && own.some((old) => isMuchLike(old, line)));
 }
 
