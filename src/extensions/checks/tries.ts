@@ -18,6 +18,7 @@ import { weakenedTests } from './weakened.js';
 const MIN_MISTAKES = 2;
 /** The share of a line that a correction leaves as it is. */
 const LIKENESS = 0.6;
+const CODE_SPAN = /(?<=`)[^`\n]+(?=`)/g;
 
 /** When the model's own attempt at a failing check has come to nothing, asks it afresh, and lets the check choose. */
 export function tries(context: ExtensionContext): Extension {
@@ -110,10 +111,13 @@ function attemptsFix(answer: string, { suspects, lines }: Failure): boolean {
   const names = findDefinitions(answer.split('\n')).map(({ name }) => name);
   if (answer.includes('"arguments":') || suspects.some(({ name }) => names.includes(name))) return true;
   const file = (suspects[0] ?? lines[0])?.file;
-  if (!file || !answer.includes('```')) return false;
+  if (!file) return false;
   const codeIn = (texts: string[]) =>
     texts.flatMap((text) => text.split('\n')).map((line) => splitComment(line, file).code);
-  const [own, given] = [codeIn([...suspects.map(textOf), ...lines.map(textAt)]), codeIn(codeBlocks(answer))];
+  const own = codeIn([...suspects.map(textOf), ...lines.map(textAt)]);
+  // Prose often quotes a part of a line.
+  const spans = codeIn(answer.match(CODE_SPAN) ?? []).filter((span) => !own.some((old) => old.includes(span)));
+  const given = [...spans, ...(answer.includes('```') ? codeIn(codeBlocks(answer)) : [])];
   return given.some((line) => !own.includes(line) && own.some((old) => isMuchLike(old, line)));
 }
 

@@ -177,6 +177,7 @@ describe('a try line by line', () => {
   test.each([
     ['breaks the syntax', '```python\ndef member(total):\n    return (total\n```'],
     ['is one line', 'It should be:\n```python\nif total > 99.5:\n```'],
+    ['stands in a sentence', 'Change `if total > 100:` to `if total > 99.5:`.'],
     ['is a part of a function', 'Change this:\n```python\n    if total > 99.5:\n        return total - 10\n```'],
   ])('follows a first answer whose code %s', async (_, answer) => {
     expect((await fix([say(answer), say('if total >= 100:')])).read('shop.py')).toBe(RIGHT);
@@ -190,10 +191,13 @@ describe('a try line by line', () => {
     expect((await fix([{ text: text() }, say('if total >= 100:')])).read('shop.py')).toBe(RIGHT);
   });
 
-  test('does not follow an answer that only quotes the code', async () => {
-    const { read, asked } = await fix([say('The test is wrong. This is meant:\n```python\nreturn total - 10\n```')]);
-    expect([read('shop.py'), asked.length]).toEqual([WRONG, 1]);
-  });
+  test.each(['\n```python\nreturn total - 10\n```', '`if total > 100`'])(
+    'does not follow an answer that only quotes the code (%#)',
+    async (quote) => {
+      const { read, asked } = await fix([say(`The test is wrong. This is meant: ${quote}`)]);
+      expect([read('shop.py'), asked.length]).toEqual([WRONG, 1]);
+    },
+  );
 
   test('leaves a model that works with tools to mend its own broken block', async () => {
     const broken = say('```python\ndef member(total):\n    return (total\n```');
