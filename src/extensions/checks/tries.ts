@@ -106,10 +106,10 @@ function isMistake(made: MadeCall, { calls }: Run): boolean {
   );
 }
 
-/** It holds a suspect's code, a changed line of it, or a call that never ran. */
+/** It holds a function that is no test, a changed line of a suspect, or a call that never ran. */
 function attemptsFix(answer: string, { suspects, lines }: Failure): boolean {
   const names = findDefinitions(answer.split('\n')).map(({ name }) => name);
-  if (answer.includes('"arguments":') || suspects.some(({ name }) => names.includes(name))) return true;
+  if (answer.includes('"arguments":') || names.some((name) => !/^test/i.test(name))) return true;
   const file = (suspects[0] ?? lines[0])?.file;
   if (!file) return false;
   const codeIn = (texts: string[]) =>

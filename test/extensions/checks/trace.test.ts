@@ -178,6 +178,7 @@ describe('a try line by line', () => {
     ['breaks the syntax', '```python\ndef member(total):\n    return (total\n```'],
     ['is one line', 'It should be:\n```python\nif total > 99.5:\n```'],
     ['stands in a sentence', 'Change `if total > 100:` to `if total > 99.5:`.'],
+    ['is a function that it made up', '```python\ndef discount(total):\n    return 10\n```'],
     ['is a part of a function', 'Change this:\n```python\n    if total > 99.5:\n        return total - 10\n```'],
   ])('follows a first answer whose code %s', async (_, answer) => {
     expect((await fix([say(answer), say('if total >= 100:')])).read('shop.py')).toBe(RIGHT);
