@@ -11,6 +11,7 @@ import { chooseTasks, loadTasks, type Task } from '../bench/tasks.js';
 import { type Config, loadConfig } from '../config/load.js';
 import { UsageError } from '../core/errors.js';
 import { stripControls } from '../core/text.js';
+import { readTestReport } from '../shell/test-report.js';
 import { packageFile } from '../storage/package-file.js';
 
 export interface BenchFlags extends ContenderFlags {
@@ -83,7 +84,7 @@ async function checkTasks(tasks: Task[], { judge, progress }: BenchCommandContex
     const obstacle = await selftest(judge, task);
     counts[obstacle?.kind ?? 'sound']++;
     progress.say(`${task.name}: ${obstacle?.reason ?? 'fails as shipped, passes with its reference'}`);
-    if (obstacle?.kind === 'broken') console.error(stripControls(obstacle.log.slice(-2000)));
+    if (obstacle?.kind === 'broken') console.error(readTestReport(stripControls(obstacle.log), task.project).digest);
   }
   console.log(`${counts.sound} sound, ${counts.broken} broken, ${counts['no-toolchain']} skipped`);
   return counts.broken > 0 ? 1 : 0;
