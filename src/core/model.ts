@@ -73,7 +73,7 @@ export type ReplyChunk =
   | { type: 'progress'; total: number; cached: number; done: number }
   /** The text so far has turned out to be reasoning, and the calls so far to be drafts. */
   | { type: 'was-thinking' }
-  /** A call has begun, on servers that tell before it is complete. */
+  /** One or more calls are about to come. With `streamsCalls`, the model is still writing the first. */
   | { type: 'call-started' }
   | { type: 'call'; call: RawCall }
   | { type: 'end'; reason: 'stop' | 'length'; usage: Usage; providerState?: unknown };

@@ -67,3 +67,12 @@ export function reindented(lines: readonly string[], like: string): string[] {
 export function shellWord(text: string): string {
   return /^[\w./:=@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+/** How many items two sequences share at their start, and how many more at their end. */
+export function sharedEnds(a: ArrayLike<string>, b: ArrayLike<string>): [number, number] {
+  const most = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < most && a[head] === b[head]) head++;
+  while (head + tail < most && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
+  return [head, tail];
+}

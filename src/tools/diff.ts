@@ -1,6 +1,5 @@
 import type { StructuredPatchHunk } from 'diff';
-import { count } from '../core/text.js';
-import { sharedEnds } from './edit/source.js';
+import { count, sharedEnds } from '../core/text.js';
 
 const CONTEXT_LINES = 3;
 const TIMEOUT_MS = 1000;

@@ -22,7 +22,11 @@ export interface Candidate {
 
 /** The fix in the first of a reply's code blocks that changes a suspect. */
 export function candidateIn(reply: string, suspects: readonly Excerpt[]): Candidate | undefined {
-  for (const block of codeBlocks(reply)) {
+  return firstFix(codeBlocks(reply), suspects);
+}
+
+function firstFix(blocks: readonly string[], suspects: readonly Excerpt[]): Candidate | undefined {
+  for (const block of blocks) {
     for (const file of new Set(suspects.map((one) => one.file))) {
       const old = new TextDecoder().decode(file.bytes).replaceAll('\r\n', '\n');
       const text = replaceByName(
@@ -61,7 +65,7 @@ export function holdsFix(suspects: readonly Excerpt[]): IsEnough {
     const hasEnded = text.includes('```') ? piece.includes('`') : PROSE_BEGINS.test(text.slice(-60));
     const blocks = hasEnded ? codeBlocks(text) : [];
     const copies = blocks.filter((block) => block === blocks.at(-1)).length;
-    return hasEnded && (copies > MAX_COPIES || candidateIn(text, suspects) !== undefined);
+    return copies > MAX_COPIES || firstFix(blocks, suspects) !== undefined;
   };
 }
 

@@ -1,6 +1,7 @@
+import { sharedEnds } from '../../core/text.js';
 import { type Edit, indexesOf } from '../../tools/edit/exact.js';
 import { nearestLines } from '../../tools/edit/nearest.js';
-import { type Splice, sharedEnds } from '../../tools/edit/source.js';
+import type { Splice } from '../../tools/edit/source.js';
 import { bare } from './indent.js';
 
 /**

@@ -1,6 +1,6 @@
-import { indentOf } from '../../core/text.js';
+import { indentOf, sharedEnds } from '../../core/text.js';
 import { type Edit, exactMatches, indexesOf, type Matches } from '../../tools/edit/exact.js';
-import { type Splice, sharedEnds, toBytes } from '../../tools/edit/source.js';
+import { type Splice, toBytes } from '../../tools/edit/source.js';
 import { isNumbered, withoutNumbers } from '../../tools/lines.js';
 import { bare, reindent, styleOf } from './indent.js';
 

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { attempt, UserError } from '../../core/errors.js';
 import type { Extension } from '../../core/extension.js';
 import { endingsOf } from '../../core/paths.js';
+import { sharedEnds } from '../../core/text.js';
 import type { Tool } from '../../core/tool.js';
 import type { ExtensionContext } from '../../session/context.js';
 import { MissingPath } from '../../tools/context.js';
@@ -61,9 +62,6 @@ function likelyPaths(wanted: string, files: string[]): string[] {
 
 /** The length of the one stretch in which two names differ. */
 function typos(a: string, b: string): number {
-  const shorter = Math.min(a.length, b.length);
-  let same = 0;
-  while (same < shorter && a[same] === b[same]) same++;
-  for (let back = 1; same < shorter && a.at(-back) === b.at(-back); back++) same++;
-  return Math.max(a.length, b.length) - same;
+  const [head, tail] = sharedEnds(a, b);
+  return Math.max(a.length, b.length) - head - tail;
 }

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { sharedEnds } from '../../core/text.js';
 
 /** Replaces `start` up to `end` of a source's text. */
 export interface Splice {
@@ -79,13 +80,4 @@ export class Source {
 function narrowed(source: string, { start, end, text }: Splice): Splice {
   const [head, tail] = sharedEnds(source.slice(start, end), text);
   return { start: start + head, end: end - tail, text: text.slice(head, text.length - tail) };
-}
-
-/** How many items two sequences share at their start, and how many more at their end. */
-export function sharedEnds(a: ArrayLike<string>, b: ArrayLike<string>): [number, number] {
-  const most = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
-  while (head < most && a[head] === b[head]) head++;
-  while (head + tail < most && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
-  return [head, tail];
 }
