@@ -1,4 +1,7 @@
-"""Counts how many failing and passing tests go from each line to each next one. For unittest, and a plugin for pytest."""
+"""Counts how many failing and passing tests go from each line to each next one. For unittest, and a plugin for pytest.
+
+PYTEST_DONT_REWRITE: else pytest warns that this is imported already, and many projects make warnings errors.
+"""
 import atexit
 import collections
 import functools

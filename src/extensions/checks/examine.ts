@@ -80,8 +80,8 @@ export async function examine(
 
   const failsAt = statement && textOf(statement).trim();
   const addsStatement = statement && failsAt && !digest.includes(failsAt) && (await mayRead(statement));
-  // The innermost may be a helper's.
-  const testFile = stack.findLast(({ file }) => isTestFile(file.place.path))?.file.place.path;
+  // The innermost may be a helper's, and so may the outermost, where tests are generated.
+  const testFile = stack.map(({ file }) => file.place.path).findLast(holdsTests);
   const first = UNITTEST_ID.exec(tests.failed?.[0] ?? '')?.[1] ?? testFile;
   const narrowed = first && seconds > QUICK_SECONDS && withTests(command, [first]);
   return {
@@ -96,3 +96,6 @@ export async function examine(
       : undefined,
   };
 }
+
+const holdsTests = (path: string): boolean =>
+  isTestFile(path) && (!path.endsWith('.py') || /(?:^|\/)test[^/]*$|_test\.py$/.test(path));

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { spectrumIn } from '../../../src/extensions/checks/spectrum.js';
 import { call, done, say } from '../../support/agent.js';
@@ -61,7 +62,13 @@ describe('a trace', () => {
   test.each([
     ['unittest', { files }, 'shop.py:2: if total > 100:'],
     ...(findProgram('pytest')
-      ? [['pytest', { settings: { test_command: 'pytest -q -p no:cacheprovider' } }, 'shop.py:2: if total > 100:']]
+      ? [
+          [
+            'pytest, with warnings as errors,',
+            { settings: { test_command: 'pytest -q -p no:cacheprovider -W error' } },
+            'shop.py:2: if total > 100:',
+          ],
+        ]
       : []),
     ['node:test', { files: JAVASCRIPT }, 'shop.js:2: if (total > 100) {'],
   ])('of %s finds the wrong line and its function, and leaves no file', async (_, options, line) => {
@@ -124,6 +131,22 @@ describe('a trace', () => {
 });
 
 describe('a try line by line', () => {
+  test.runIf(spawnSync('python3', ['-c', 'import pytest']).status === 0)(
+    'is checked first on the file of a generated test, and not on its maker',
+    async () => {
+      const generated = {
+        'shop.py': WRONG,
+        'tests/__init__.py': 'def make(check, total):\n    def case():\n        check(total)\n    return case\n',
+        'tests/test_shop.py': `import time\nfrom shop import price\nfrom tests import make\ntime.sleep(0.5)
+def check(total):\n    assert price('member', total) == total - 10
+${[100, 200, 300, 400, 500, 600].map((total) => `test_${total} = make(check, ${total})\n`).join('')}`,
+      };
+      const settings = { test_command: 'python3 -m pytest -q' };
+      const { outcome } = await fix([wrongFunction, say('if total >= 100:')], { files: generated, settings });
+      expect(outcome.commands.map(({ command }) => command)).toContain(`${settings.test_command} tests/test_shop.py`);
+    },
+  );
+
   test('tests each new reply once, and keeps the indentation, the comment and the line ends', async () => {
     const saved = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
     const replies = [
