@@ -46,15 +46,16 @@ export function watchTests(source: string, site: ShellSite, testCommand?: string
   return {
     line: `${define} ${withReports(source, runners)}`,
     strip: (output) => output.replace(report, ''),
-    result(output, exitCode) {
-      const statuses = Array.from(output.matchAll(report), ([, status]) => Number(status));
+    result(raw, exitCode) {
+      const statuses = Array.from(raw.matchAll(report), ([, status]) => Number(status));
+      const output = stripControls(raw);
       if (statuses.length === 0 && source.trim() === testCommand && exitCode) statuses.push(exitCode);
       const failed = statuses.some((status) => status !== 0);
       const isUnfinished =
         exitCode === null || statuses.length === 0 || statuses.some((status) => UNFINISHED.includes(status));
       const isEmpty = (failed && NO_RUNNER.test(output)) || (statuses.length === 1 && NO_TESTS.test(output));
       if (isUnfinished || isEmpty || (failed && mayBeCutOff)) return undefined;
-      const names = failed ? failedTests(stripControls(output)) : [];
+      const names = failed ? failedTests(output) : [];
       return { passed: !failed, followed, failed: names.length > 0 ? names : undefined };
     },
   };

@@ -27,8 +27,8 @@ const UNATTENDED = {
   GIT_TERMINAL_PROMPT: '0',
   SSH_ASKPASS_REQUIRE: 'never',
   DEBIAN_FRONTEND: 'noninteractive',
+  // Not NO_COLOR, which a project's own tests of its colours obey.
   TERM: 'dumb',
-  NO_COLOR: '1',
   PYTHONUNBUFFERED: '1',
   // Python trusts bytecode by size and second, and so can miss a quick edit.
   PYTHONDONTWRITEBYTECODE: '1',

@@ -29,6 +29,10 @@ describe('a command', () => {
     });
   });
 
+  it("leaves the choice of colour to the project's own tests", async () => {
+    expect(await openProject().bash('echo "[$NO_COLOR]"')).toBe(`[${process.env.NO_COLOR ?? ''}]\n[exit 0]`);
+  });
+
   it('names a crash', async () => {
     expect(await openProject().bash('kill -SEGV $$')).toBe('[exit 139, segmentation fault]');
   });
