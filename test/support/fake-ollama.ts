@@ -6,7 +6,7 @@ export const call = (name, args) => ({ calls: [{ name, arguments: args }] });
 
 /**
  * An Ollama whose replies are scripted. They play in order, and the last one repeats.
- * A reply is `{ thinking, text, calls, reason }`, an HTTP error `{ status, error }`, a last line `{ error }`,
+ * A reply is `{ thinking, text, calls, oneByOne, reason }`, an HTTP error `{ status, error }`, a last line `{ error }`,
  * `{ unfinished: true }`, or a function of the request that gives one. `text` can be an async iterable of pieces.
  */
 export async function fakeOllama(replies = [say('Done.')], shown = {}) {
@@ -65,7 +65,8 @@ async function stream(reply, body, response) {
     if (response.destroyed) return;
     send({ content });
   }
-  if (reply.calls) send({ tool_calls: reply.calls.map((fn) => ({ function: fn })) });
+  const batches = reply.oneByOne ? reply.calls.map((one) => [one]) : reply.calls ? [reply.calls] : [];
+  for (const calls of batches) send({ tool_calls: calls.map((fn) => ({ function: fn })) });
   if (reply.error) line({ error: reply.error });
   else if (!reply.unfinished) {
     const prompt_eval_count = Math.ceil(JSON.stringify([body.messages, body.tools]).length / 4);

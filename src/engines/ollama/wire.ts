@@ -36,6 +36,7 @@ function wireMessage(message: Message, { noteAs }: Family): object {
 export function* fromWire({ message, ...line }: Partial<ChatResponse>): Generator<ReplyChunk> {
   if (message?.thinking) yield { type: 'thinking', text: message.thinking };
   if (message?.content) yield { type: 'text', text: message.content };
+  if (message?.tool_calls?.length) yield { type: 'call-started' };
   for (const call of message?.tool_calls ?? []) {
     // The package does not know of the id that newer servers give.
     yield {

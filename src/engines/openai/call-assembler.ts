@@ -17,6 +17,8 @@ interface Draft {
 export class CallAssembler {
   readonly #drafts: Draft[] = [];
   readonly #latestAt = new Map<number, Draft>();
+  readonly #takenIds = new Set<string | undefined>();
+  #taken = 0;
 
   /** Says whether the fragment names a call for the first time. */
   add({ index, id, function: part }: CallFragment): boolean {
@@ -38,21 +40,35 @@ export class CallAssembler {
     return isNamedNow;
   }
 
+  /** The calls that are whole now that text or another call follows, each given once. Some servers interleave theirs. */
+  takeFinished(next: 'text' | 'call'): RawCall[] {
+    const waiting = this.#drafts.slice(this.#taken, next === 'call' ? -1 : undefined);
+    const unfinished = waiting.findIndex(({ name, text }) => !name || !isWhole(text));
+    return this.#take(unfinished < 0 ? waiting : waiting.slice(0, unfinished));
+  }
+
+  takeRest(): RawCall[] {
+    return this.#take(this.#drafts.slice(this.#taken));
+  }
+
   /** A nameless call is a phantom. An id that is not unique is dropped, so that the loop makes one. */
-  calls(): RawCall[] {
-    const named = this.#drafts.filter(({ name }) => name);
-    return named.map(({ id, name, text }, at) => ({
-      id: named.findIndex((other) => other.id === id) === at ? id : undefined,
-      name,
-      arguments: parseArguments(text),
-    }));
+  #take(drafts: Draft[]): RawCall[] {
+    this.#taken += drafts.length;
+    return drafts
+      .filter(({ name }) => name)
+      .map(({ id, name, text }) => {
+        const isUnique = !this.#takenIds.has(id);
+        this.#takenIds.add(id);
+        return { id: isUnique ? id : undefined, name, arguments: parseArguments(text) };
+      });
   }
 }
+
+const isWhole = (text: string): boolean => text.endsWith('}') && typeof parseArguments(text) === 'object';
 
 /** Every call starts with its name, but some servers repeat that on each fragment. */
 function startsAnother(draft: Draft, id: CallFragment['id'], name: string, text: string): boolean {
   if (!name || !draft.name) return false;
   if (name !== draft.name || (id && draft.id && id !== draft.id)) return true;
-  const isWhole = draft.text.endsWith('}') && typeof parseArguments(draft.text) === 'object';
-  return isWhole && (text.startsWith('{') || !(id || text));
+  return isWhole(draft.text) && (text.startsWith('{') || !(id || text));
 }

@@ -49,6 +49,7 @@ export function openAiModel(served: ServedModel): Model {
         const body = { model: name, ...toWire(request, reasoning), ...extras, stream: true };
         yield* readReply(
           await client.chat.completions.create(body as OpenAI.ChatCompletionCreateParamsStreaming, { signal }),
+          isSelfHosted,
         );
       },
     },

@@ -1,4 +1,4 @@
-import { ModelError, type ReplyChunk, type Usage } from '../../core/model.js';
+import { ModelError, type RawCall, type ReplyChunk, type Usage } from '../../core/model.js';
 import { CallAssembler, type CallFragment } from './call-assembler.js';
 import type { ReasoningState } from './wire.js';
 
@@ -40,8 +40,11 @@ export interface StreamChunk {
   prompt_progress?: { total: number; cache: number; processed: number };
 }
 
-/** Reads to the end of the stream, since usage follows the finish. Gives no `end` if the reply was not finished. */
-export async function* readReply(stream: AsyncIterable<StreamChunk>): AsyncGenerator<ReplyChunk> {
+/**
+ * Reads to the end of the stream, since usage follows the finish. Gives no `end` if the reply was not finished.
+ * `mayEndEarly` gives each call as the next begins. A hosted service would refuse calls without the state in the `end`.
+ */
+export async function* readReply(stream: AsyncIterable<StreamChunk>, mayEndEarly: boolean): AsyncGenerator<ReplyChunk> {
   const assembler = new CallAssembler();
   const usage: Usage = { inputTokens: 0, outputTokens: 0, readMs: 0, writeMs: 0 };
   const state: ReasoningState = {};
@@ -58,15 +61,22 @@ export async function* readReply(stream: AsyncIterable<StreamChunk>): AsyncGener
     const delta = choice?.delta ?? {};
     yield* readReasoning(delta, state);
     const text = delta.content || delta.refusal;
+    if (mayEndEarly && text) yield* asChunks(assembler.takeFinished('text'));
     yield* readContent(text, 'text');
-    for (const fragment of delta.tool_calls ?? []) if (assembler.add(fragment)) yield { type: 'call-started' };
+    for (const fragment of delta.tool_calls ?? []) {
+      if (!assembler.add(fragment)) continue;
+      if (mayEndEarly) yield* asChunks(assembler.takeFinished('call'));
+      yield { type: 'call-started' };
+    }
   }
   if (!finish || ['error', 'abort', 'insufficient_system_resource'].includes(finish)) return;
   if (finish === 'content_filter') throw new ModelError('fatal', "The server's content filter stopped the reply.");
-  for (const call of assembler.calls()) yield { type: 'call', call };
+  yield* asChunks(assembler.takeRest());
   const providerState = Object.keys(state).length ? state : undefined;
   yield { type: 'end', reason: /^(model_)?length$/.test(finish) ? 'length' : 'stop', usage, providerState };
 }
+
+const asChunks = (calls: RawCall[]): ReplyChunk[] => calls.map((call) => ({ type: 'call', call }));
 
 /** Mistral and some gateways send a list of parts, with the reasoning among them. */
 function* readContent(content: Delta['content'], type: 'text' | 'thinking'): Generator<ReplyChunk> {

@@ -22,10 +22,15 @@ const NUDGES = [
   },
   {
     times: 1,
+    text: 'No file has changed: a call among sentences is not run. To make one, send it alone, with nothing after it. If you meant none, stop here.',
+    applies: (answer: string, run: Run) => !hasActed(run) && TELLS_OF_WRITE.test(answer),
+  },
+  {
+    times: 1,
     text: 'No file has changed. If the user asked for a change, make it with a tool. If not, stop here.',
     applies: (answer: string, run: Run) =>
       !hasActed(run) &&
-      (CLAIMS.test(answer) || TELLS_OF_WRITE.test(answer) || (answer.includes('```') && triedToWrite(run))),
+      (CLAIMS.test(answer) || writesOutFile(answer, run) || (answer.includes('```') && triedToWrite(run))),
   },
 ];
 
@@ -73,4 +78,10 @@ function triedToWrite({ calls }: Run): boolean {
   return calls.some(
     ({ call, result }) => ['edit_file', 'write_file'].includes(call.name) && result.outcome === 'failed',
   );
+}
+
+/** It gives a file under the heading that the file was sent with, as if that would save it. */
+function writesOutFile(answer: string, { request }: Run): boolean {
+  const lines = answer.split('\n');
+  return request.attachments?.some(({ name }) => lines.includes(`--- ${name} ---`)) ?? false;
 }

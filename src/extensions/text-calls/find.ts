@@ -22,7 +22,7 @@ export function findTextCalls(
   tools: readonly ToolSchema[],
 ): (ReplyText & { calls: RawCall[] }) | undefined {
   const field = reply.text.trim() ? 'text' : 'thinking';
-  const { pieces } = new Splitter(tools).split(reply[field], true);
+  const pieces = new Splitter(tools).split(reply[field]);
   const runs = runsOf(pieces);
   // Reasoning is full of drafts: only what ends it was meant.
   const meant = field === 'text' ? meantRuns(runs) : runs.filter((run) => run.isLast && !isIllustration(run));
@@ -40,7 +40,7 @@ export function findTextCalls(
 
 /** Whether text set out to make a call that cannot be run as it stands. */
 export function hasBrokenCall(text: string, tools: readonly ToolSchema[]): boolean {
-  const runs = runsOf(new Splitter(tools).split(text, true).pieces);
+  const runs = runsOf(new Splitter(tools).split(text));
   return isPartOfPlan(runs) || meantRuns(runs).some(isBroken);
 }
 

@@ -9,20 +9,25 @@ import { json } from './syntaxes/json.js';
 import { named } from './syntaxes/named.js';
 import { pythonList } from './syntaxes/python.js';
 import { tagged } from './syntaxes/tagged.js';
-import { inventedData, inventedResult, wrappers } from './syntaxes/wrappers.js';
+import { inventedData, inventedResult, rule, wrappers } from './syntaxes/wrappers.js';
 import { invoke, qwenXml } from './syntaxes/xml.js';
 
 const UNFENCED = [tagged, qwenXml, invoke, gemma, mistral, harmony, kimi, lfm, wrappers, json, pythonList, named];
 const SYNTAXES = [inventedResult, ...UNFENCED, fenced((cursor, tools) => readAny(UNFENCED, cursor, tools).reading)];
 const MID_LINE = SYNTAXES.filter((syntax) => !syntax.startsLine);
+const AT_LINE_START = { nothing: [...SYNTAXES, rule], calls: [...SYNTAXES, rule, inventedData], prose: SYNTAXES };
 /** No call starts inside a word or with white space. */
 const STRIDE = /[\p{L}\p{N}_]+|\s+|./suy;
+/** Longer undecided text is read again only once it has grown by a quarter, which keeps the work linear. */
+const ALWAYS_REREAD = 256;
 
 export interface Markup {
   kind: 'markup';
   text: string;
   calls: RawCall[] | 'broken';
   marked: boolean;
+  /** No prose comes before it. */
+  leads: boolean;
 }
 
 export type Piece = { kind: 'prose'; text: string } | Markup;
@@ -30,12 +35,25 @@ export type Piece = { kind: 'prose'; text: string } | Markup;
 /** Splits a reply into prose and call markup, in one go or as it streams. */
 export class Splitter {
   private readonly place = new MarkdownPlace();
-  private soFar: 'nothing' | 'calls' | 'prose' = 'nothing';
+  private soFar: keyof typeof AT_LINE_START = 'nothing';
+  private undecided = '';
+  private lastRead = 0;
 
   constructor(private readonly tools: readonly ToolSchema[]) {}
 
-  /** Unless the text is complete, what cannot be judged yet comes back as `rest`, to start the next text with. */
-  split(text: string, isComplete: boolean): { pieces: Piece[]; rest: string } {
+  /** The pieces of a whole reply. */
+  split(text: string): Piece[] {
+    return this.read(text, true);
+  }
+
+  /** The pieces that can be judged now that this text has come too. */
+  push(text: string): Piece[] {
+    this.undecided += text;
+    if (this.lastRead > ALWAYS_REREAD && this.undecided.length < this.lastRead * 1.25) return [];
+    return this.read(this.undecided, false);
+  }
+
+  private read(text: string, isComplete: boolean): Piece[] {
     const pieces: Piece[] = [];
     let at = 0;
     while (at < text.length) {
@@ -47,20 +65,22 @@ export class Splitter {
       at = cursor.at;
       // Backticks in a call's arguments are not Markdown, but a line break after it still starts a line.
       this.place.pass(Array.isArray(reading) ? part.slice(part.trimEnd().length) : part);
-      if (reading && this.soFar === 'nothing') this.soFar = 'calls';
+      if (reading?.length && this.soFar === 'nothing') this.soFar = 'calls';
       if (!reading && part.trim()) this.soFar = 'prose';
       const last = pieces.at(-1);
-      if (reading) pieces.push({ kind: 'markup', text: part, calls: reading, marked });
+      if (reading) pieces.push({ kind: 'markup', text: part, calls: reading, marked, leads: this.soFar !== 'prose' });
       else if (last?.kind === 'prose') last.text += part;
       else pieces.push({ kind: 'prose', text: part });
     }
-    return { pieces, rest: text.slice(at) };
+    this.undecided = text.slice(at);
+    this.lastRead = this.undecided.length;
+    return pieces;
   }
 
   private syntaxesHere(char: string): Syntax[] {
     if (this.place.isQuoted || !char.trim()) return [];
     if (!this.place.startsLine) return MID_LINE;
-    return this.soFar === 'calls' ? [...SYNTAXES, inventedData] : SYNTAXES;
+    return AT_LINE_START[this.soFar];
   }
 }
 

@@ -18,6 +18,13 @@ export const wrappers: Syntax = {
   read: (cursor) => (cursor.eat(...TOKENS) ? [] : undefined),
 };
 
+/** A rule around bare calls. It counts only until the reply holds prose. */
+export const rule: Syntax = {
+  marked: false,
+  startsLine: true,
+  read: (cursor) => (cursor.eat('---\n') ? [] : undefined),
+};
+
 /** A result that the model made up. Whatever follows was built on it, so it ends the reply as a broken call does. */
 export const inventedResult: Syntax = {
   marked: true,
@@ -25,9 +32,11 @@ export const inventedResult: Syntax = {
   read: (cursor) => (cursor.eat('<tool_response>', '<tool_result>', '[TOOL_RESULTS]') ? 'broken' : undefined),
 };
 
+export const DATA_OPENERS = ['{', 'result:', 'Result:', 'output:', 'Output:', 'Observation:'];
+
 /** The same with no tag. It counts only where the reply has held nothing but calls, and no other syntax fits. */
 export const inventedData: Syntax = {
   marked: true,
   startsLine: true,
-  read: (cursor) => (cursor.eat('{') ? 'broken' : undefined),
+  read: (cursor) => (cursor.eat(...DATA_OPENERS) ? 'broken' : undefined),
 };
