@@ -7,12 +7,16 @@ import type { FileContext } from '../../tools/context.js';
 import { Source } from '../../tools/edit/source.js';
 import type { Place } from '../../workspace/jail.js';
 import { codeBlocks, replaceByName } from './replace-by-name.js';
-import type { Excerpt, SourceFile } from './source-file.js';
+import type { Excerpt, SourceFile, SourceLine } from './source-file.js';
 
 /** After bare code, a sentence or a heading in the first column. */
 const PROSE_BEGINS = /\n\n(?:[A-Z][a-z]+,? [a-z]+ |--- )[^\n]*$/;
 /** A reply may well show the same code twice. */
 const MAX_COPIES = 2;
+/** A line in the form in which suspect lines are sent, and not in that of pytest's frames. */
+const LISTED_LINE = /^(?:# |\/\/ )?(\S+):(\d+): (?!in ).*\n/gm;
+/** An explanation may cite a few more lines than it was given. */
+const MAX_OTHER_LINES = 3;
 
 /** A file as it was when the check first failed, with a model's fix. */
 export interface Candidate {
@@ -67,6 +71,15 @@ export function holdsFix(suspects: readonly Excerpt[]): IsEnough {
     const copies = blocks.filter((block) => block === blocks.at(-1)).length;
     return copies > MAX_COPIES || firstFix(blocks, suspects) !== undefined;
   };
+}
+
+/** It goes on with the list of suspect lines, with some that it was never sent. No fix comes of that. */
+export function makesUpLines(text: string, sent: readonly SourceLine[]): boolean {
+  const others = [...text.matchAll(LISTED_LINE)].filter(([, path, line]) => {
+    const inFile = sent.filter(({ file }) => file.place.path === path);
+    return inFile.length > 0 && !inFile.some(({ index }) => index + 1 === Number(line));
+  });
+  return others.length > MAX_OTHER_LINES;
 }
 
 export async function* endedEarly(chunks: AsyncIterable<ReplyChunk>, isEnough: IsEnough): AsyncGenerator<ReplyChunk> {

@@ -7,7 +7,7 @@ import { currentTestRun } from '../../core/results.js';
 import { sharedEnds } from '../../core/text.js';
 import type { ExtensionContext } from '../../session/context.js';
 import { findDefinitions } from '../../workspace/code/by-indentation.js';
-import { endedEarly, type IsEnough } from './candidate.js';
+import { endedEarly, type IsEnough, makesUpLines } from './candidate.js';
 import { canTry, type Failure, failureOf } from './failure.js';
 import type { Ask } from './proposal.js';
 import { codeBlocks } from './replace-by-name.js';
@@ -23,7 +23,7 @@ const CODE_SPAN = /(?<=`)[^`\n]+(?=`)/g;
 /** When the model's own attempt at a failing check has come to nothing, asks it afresh, and lets the check choose. */
 export function tries(context: ExtensionContext): Extension {
   const { config, emit } = context;
-  /** Set while a try waits for the model. */
+  /** Set during a try, and during the model's own first reply. */
   let isEnough: IsEnough | undefined;
   return {
     watchReply: (chunks) => (isEnough ? endedEarly(chunks, isEnough) : chunks),
@@ -64,7 +64,14 @@ export function tries(context: ExtensionContext): Extension {
       return {
         async onStart() {
           const found = await failureOf(run, context);
-          if (found?.isTheTask) failure = found;
+          if (!found?.isTheTask) return;
+          failure = found;
+          if (canTry(found, config.settings))
+            isEnough = (text, piece) => piece.includes('\n') && makesUpLines(text, found.lines);
+        },
+        onReply(reply) {
+          isEnough = undefined;
+          return reply;
         },
         onMalformed: () => void mistakes++,
         async afterCalls(calls) {
@@ -86,6 +93,7 @@ export function tries(context: ExtensionContext): Extension {
           return counts && hasProgressed(failure) ? undefined : tryAgain();
         },
         async onStop() {
+          isEnough = undefined;
           const weakened = failure ? weakenedTests(run, config.project) : [];
           if (weakened.length > 0) emit(warning(`The model removed or switched off checks in ${weakened.join(', ')}.`));
         },
@@ -106,10 +114,11 @@ function isMistake(made: MadeCall, { calls }: Run): boolean {
   );
 }
 
-/** It holds a function that is no test, a changed line of a suspect, or a call that never ran. */
+/** It holds a function that is no test, a changed line of a suspect, made-up lines, or a call that never ran. */
 function attemptsFix(answer: string, { suspects, lines }: Failure): boolean {
   const names = findDefinitions(answer.split('\n')).map(({ name }) => name);
   if (answer.includes('"arguments":') || names.some((name) => !/^test/i.test(name))) return true;
+  if (makesUpLines(`${answer}\n`, lines)) return true;
   const file = (suspects[0] ?? lines[0])?.file;
   if (!file) return false;
   const codeIn = (texts: string[]) =>

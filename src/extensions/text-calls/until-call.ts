@@ -8,6 +8,8 @@ import { DATA_OPENERS } from './syntaxes/wrappers.js';
 /** What follows a call's closing tag and is no further call: a word, or a result that the model makes up. */
 const TALKS_ON = /(?<=<\/(?:tool_call|function_call|function)>)\s*(?:\p{L}|(<tool_res))/u;
 const TAIL_CHARS = 200;
+/** For the calls that a server parses, whose tokens do not come one by one. */
+const CHARS_PER_TOKEN = 4;
 
 /** What a model's replies have shown. */
 export interface Habits {
@@ -24,21 +26,24 @@ export async function* untilCall(
   tools: readonly ToolSchema[],
   habits: Habits,
 ): AsyncGenerator<ReplyChunk> {
-  let [reply, pieces] = [new ReplySoFar(tools), 0];
+  let [reply, tokens] = [new ReplySoFar(tools), 0];
   let isAnswer = habits.opensThinking === false;
   for await (const chunk of chunks) {
     if (chunk.type === 'thinking') isAnswer = true;
     if (chunk.type === 'was-thinking') [reply, isAnswer, habits.opensThinking] = [new ReplySoFar(tools), true, true];
     if (chunk.type === 'end' && chunk.reason === 'stop' && reply.text) habits.opensThinking ??= false;
-    if (chunk.type === 'call') reply.guesses.add(chunk.call);
+    if (chunk.type === 'call') {
+      reply.guesses.add(chunk.call);
+      tokens += Math.ceil(JSON.stringify(chunk.call).length / CHARS_PER_TOKEN);
+    }
     const mayBeDraft = !isAnswer && habits.opensThinking;
-    if (chunk.type === 'call-started' && reply.guesses.isGuessing && !mayBeDraft) return yield earlyEnd(pieces);
+    if (chunk.type === 'call-started' && reply.guesses.isGuessing && !mayBeDraft) return yield earlyEnd(tokens);
     if (chunk.type === 'text') {
-      pieces++;
+      tokens++;
       const kept = reply.add(chunk.text, isAnswer);
       if (kept !== undefined && !mayBeDraft) {
         if (kept) yield { type: 'text', text: kept };
-        return yield earlyEnd(pieces);
+        return yield earlyEnd(tokens);
       }
     }
     yield chunk;

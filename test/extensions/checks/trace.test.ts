@@ -131,6 +131,21 @@ describe('a trace', () => {
 });
 
 describe('a try line by line', () => {
+  test('starts as soon as the first reply makes up more of the suspect lines', async () => {
+    async function* text() {
+      for (let line = 20; line < 24; line++) yield `shop.py:${line}: elif kind == kinds[${line}]:\n`;
+      await new Promise(() => {});
+    }
+    const { read } = await fix([{ text: text() }, say('if total >= 100:')]);
+    expect(read('shop.py')).toBe(RIGHT);
+  });
+
+  test('does not start for a reply that only quotes them, or a stack', async () => {
+    const quotes = 'shop.py:2: if total > 100:  # in cents\nshop.py:12: in price\n'.repeat(4);
+    const { outcome, requests } = await fix([{ text: [quotes, 'The test is wrong.'] }]);
+    expect([outcome.text, requests.length]).toEqual([`${quotes}The test is wrong.`, 1]);
+  });
+
   test.runIf(spawnSync('python3', ['-c', 'import pytest']).status === 0)(
     'is checked first on the file of a generated test, and not on its maker',
     async () => {
